@@ -1,0 +1,33 @@
+/* Reference-counted bytes that are copied on write. Counting is safe from any thread. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct blob {
+	atomic_uint references;
+	uint32_t size;
+	_Alignas(8) uint8_t data[]; /* followed by a NUL, so that text is a C string */
+};
+
+/* A borrowed range. `data` is NULL when there is nothing, which differs from an empty range. */
+struct bytes {
+	const void *data;
+	size_t size;
+};
+
+/* Both accept NULL. */
+struct blob *blob_retain(struct blob *blob);
+void blob_release(struct blob *blob);
+
+/*
+ * Makes *slot an unshared blob of `size` bytes and returns its data. Old content is kept, and
+ * new bytes hold `fill`.
+ */
+__attribute__((returns_nonnull)) void *blob_edit(struct blob **slot, size_t size, uint8_t fill);
+
+static inline struct bytes blob_bytes(const struct blob *blob)
+{
+	return blob ? (struct bytes){ blob->data, blob->size } : (struct bytes){ 0 };
+}

@@ -1,0 +1,25 @@
+/* Points and patterns: one parser for -F, -S, -D and the f key. Any thread. */
+#pragma once
+
+#include "fabscope/base/error.h"
+#include "fabscope/model/selection.h"
+#include "fabscope/model/store.h"
+
+struct point;
+
+/* Returns NULL with a usage error, and *mistake_at (if not NULL) at the offending byte. */
+struct point *point_parse(const char *text, size_t *mistake_at, struct error *err);
+void point_free(struct point *point); /* accepts NULL */
+
+/* The enum data that matching needs, apart from the paths that a route adds to `wants`. */
+unsigned point_needs(const struct point *point);
+
+/*
+ * What the point picks in the view, which may be nothing. A route that meets an unread block adds
+ * its path to *wants, if not NULL. Returns NULL if the view lacks what the point needs.
+ */
+struct selection *point_match(const struct point *point, const struct view *view,
+			      struct interest *wants, struct error *err);
+
+/* Says that the point matches nothing, with the nearest names. Returns -1. */
+int point_explain_no_match(const struct point *point, const struct view *view, struct error *err);

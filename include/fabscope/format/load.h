@@ -1,0 +1,12 @@
+/* Files to a dataset. The content tells the format. Any one thread. */
+#pragma once
+
+#include "fabscope/base/error.h"
+#include "fabscope/model/store.h"
+
+/*
+ * Reads the files ("-" is standard input) and merges them. Data outside `wanted`, an enum data,
+ * may be skipped. Initializes *dataset, for the caller to free, only on success.
+ */
+int format_load(const char *const *paths, size_t count, unsigned wanted, struct dataset *dataset,
+		struct error *err);
