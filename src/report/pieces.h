@@ -1,0 +1,101 @@
+/*
+ * The pieces that opareport's layouts share. print_* write text to printer->out, after `indent`
+ * spaces; put_* write elements to printer->tree. All obey -N, -P and -H, and escape outside text.
+ */
+#pragma once
+
+#include "fabscope/model/nominal_rate.h"
+#include "fabscope/report/report.h"
+
+static inline const struct fabric *printer_fabric(const struct printer *printer)
+{
+	return printer->query->view->fabric;
+}
+
+/* root.c: opens <Report>, and leaves the tree ready for the reports' own elements. */
+void report_open_root(struct printer *printer);
+
+/* words.c */
+
+/* The line of dashes that ends a report. */
+void print_separator(struct printer *printer);
+/* "FI", "SW" or "RT". */
+const char *type_word(enum node_type type);
+/* The node's name, or xxxxxxxxxx with -N. Outside text. */
+const char *shown_name(const struct printer *printer, node_id node);
+/* Outside text as %-*s would pad it, counting bytes as opareport does. */
+void print_padded(struct out *out, const char *text, size_t width);
+/* "LABEL: text" on a line, unless `text` is NULL. */
+void print_detail(struct printer *printer, unsigned indent, const char *label, const char *text);
+/* A leaf, unless `text` is NULL. */
+void put_detail(struct printer *printer, const char *name, const char *text);
+/* A set of widths (struct rate_set): "1,2,3,4" on Omni-Path, "1,4" on InfiniBand. */
+struct short_text widths_word(uint16_t widths);
+/* A set of speeds: "12.5Gb,25Gb" on Omni-Path, "SDR,DDR" or "SDR-EDR" on InfiniBand. */
+struct short_text speeds_word(uint16_t speeds);
+/* The same for one active value. */
+struct short_text width_word(unsigned lanes);
+struct short_text speed_word(struct rate rate);
+/* NodeType and NodeType_Int. */
+void put_node_type(struct printer *printer, enum node_type type);
+/* NodeDesc, unless -N, and NodeDetails if a plan gives them. */
+void put_node_name(struct printer *printer, node_id node);
+/* Rate and Rate_Int. */
+void put_rate(struct printer *printer, unsigned nominal_mbps);
+/* Opens an element that may repeat, with id="0xGUID" or id="0xNODEGUID:PORT". */
+void open_with_guid(struct printer *printer, const char *name, uint64_t guid);
+void open_with_port(struct printer *printer, const char *name, port_id port);
+
+/* focus_block.c */
+
+/* "Focused on:" and what was picked, if there is a focus and no -Q. Returns whether it printed. */
+bool print_focus_block(struct printer *printer);
+/* What follows most titles: the same and then an empty line, or with no focus only that line. */
+void print_focus(struct printer *printer);
+/* <Focus>, if there is a focus and no -Q. */
+void put_focus(struct printer *printer);
+/* Any selection in that way. `lead` starts the first line, as in "and ". */
+void print_selection(struct printer *printer, unsigned indent, const char *lead,
+		     const struct selection *selection);
+void put_selection(struct printer *printer, const struct selection *selection);
+/* <Node id>: GUID, type and name. */
+void put_node_brief(struct printer *printer, node_id node);
+
+/* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */
+
+/* "Rate NodeGUID Port Type Name", and from detail 1 the cable's headings if a plan has cables. */
+void print_link_heading(struct printer *printer, unsigned indent, int detail);
+/* "LEAD 0xGUID   1 SW   name" with `lead` in 4 columns; node, port and module details; counters. */
+void print_link_port(struct printer *printer, unsigned indent, const char *lead, port_id port,
+		     int detail);
+/* A plan's LinkDetails and Cable lines, which follow both ports from detail 1. */
+void print_link_details(struct printer *printer, unsigned indent, port_id port);
+/* All of it: the rate and `from`, `arrow` ("<->", "->") and `to`, then the details. */
+void print_link(struct printer *printer, unsigned indent, port_id from, const char *arrow,
+		port_id to, int detail);
+/* <Port id>, left open so that the caller can add to it: follow with tree_close(). */
+void open_link_port(struct printer *printer, port_id port, int detail);
+/* <Link id> with its rate, Internal and a plan's details, left open likewise. */
+void open_link(struct printer *printer, port_id from, port_id to, int detail);
+/* A whole <Link>. */
+void put_link(struct printer *printer, port_id from, port_id to, int detail);
+
+/* module_pieces.c: the QSFP lines and <CableInfo>. Nothing for a port without module data. */
+
+enum module_form { MODULE_ONE_LINE, MODULE_BRIEF, MODULE_FULL };
+
+void print_module(struct printer *printer, unsigned indent, port_id port, enum module_form form);
+void put_module(struct printer *printer, port_id port, enum module_form form);
+
+/* counter_pieces.c. Nothing for a port without counters, or with -P or -H. */
+
+enum counters_form {
+	COUNTERS_BRIEF, /* "PortStatus:" with traffic and link quality */
+	COUNTERS_NONZERO, /* and whatever else is not 0 */
+	COUNTERS_FULL, /* "Performance: Transmit" and the other groups */
+};
+
+void print_counters(struct printer *printer, unsigned indent, port_id port,
+		    enum counters_form form);
+/* <Performance> */
+void put_counters(struct printer *printer, port_id port);
