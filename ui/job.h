@@ -1,0 +1,50 @@
+/*
+ * A result that is computed on a thread of its own, and kept up to date while a pane shows it.
+ * Every call is for the browser's thread; only `run` and `free_result` may be called on another.
+ */
+#pragma once
+
+#include "pane.h"
+
+struct job_type {
+	/*
+	 * Returns the result, or NULL with *err set. It should stop once query->progress is
+	 * cancelled. What it adds to query->wants is fetched, and it then runs again.
+	 */
+	void *(*run)(const struct query *query, const void *argument, struct error *err);
+	void (*free_result)(void *result);
+	size_t argument_size;
+	/* Too slow to follow every change: it runs again for a new argument, focus or refresh. */
+	bool once;
+};
+
+struct job;
+
+/* Starts with an argument of zeros. Nothing runs before job_keep(). */
+struct job *job_new(struct ui *ui, const struct job_type *type);
+/* Cancels it, without waiting. Accepts NULL. */
+void job_free(struct job *job);
+
+/* Copies the argument. If its bytes differ from the last, the run under way is cancelled. */
+void job_set_argument(struct job *job, const void *argument);
+/* An enum data to fetch first. If the source cannot give it, the job fails and says what can. */
+void job_set_needs(struct job *job, unsigned needs);
+/* Asks for a new run, for a reason that the job cannot see. */
+void job_restart(struct job *job);
+
+/*
+ * Call it from every draw that shows the result. It starts a run if the result is out of date, at
+ * a pace that suits what a run costs. Returns the latest result, or NULL if there is none yet or
+ * the last run failed. The result and job_view() last until the next job_keep().
+ */
+const void *job_keep(struct job *job);
+/* What job_keep() last returned, and the view that it was computed from. */
+const void *job_result(const struct job *job);
+const struct view *job_view(const struct job *job);
+/* Why the last run failed, or NULL. */
+const char *job_failure(const struct job *job);
+/* Whether the result is for the present argument and focus, if perhaps for an older view. */
+bool job_is_settled(const struct job *job);
+
+/* For when there is no result: draws the failure, or how far the fetch or the run has come. */
+void job_draw_wait(const struct job *job, struct area area);
