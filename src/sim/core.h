@@ -1,0 +1,170 @@
+/*
+ * What the simulator's parts and its dialects share. Everything here needs the lock: see
+ * sim_enter(). A dialect's callbacks and a scenario's tick run with it held, and may also use
+ * control.h.
+ */
+#pragma once
+
+#include <pthread.h>
+
+#include "fabscope/base/bitset.h"
+#include "fabscope/sim/control.h"
+
+enum { SIM_TICK_MS = 250, SIM_HOP_LIMIT = 63 };
+
+struct sim_request {
+	const uint8_t *mad; /* at least a common header */
+	size_t size;
+	struct mad_address to;
+	port_id arrival; /* the physical port by which it came in; a switch's port 0 if from within */
+};
+
+struct sim_reply {
+	uint8_t *mad;
+	size_t size;
+};
+
+/* Resizes the reply, keeping its content and zeroing the rest. Returns reply->mad. */
+uint8_t *sim_reply_resize(struct sim_reply *reply, size_t size);
+
+/* A port in a multicast group. */
+struct sim_member {
+	uint32_t group; /* the MLID less multicast_first_lid() */
+	port_id port;
+};
+
+struct sim_dialect {
+	uint32_t last_lid; /* the highest unicast one */
+	struct rate usual_rate; /* for a link whose file names none */
+	/* Runs once LIDs are given: adds what the truth lacks, and fills sim->members from it. */
+	void (*prepare)(struct sim *sim);
+	/* Where the request arrives, by sim_follow_path() and sim_reach_lid(); NO_PORT if lost. */
+	port_id (*deliver)(struct sim *sim, const struct sim_request *request);
+	/* Fills in the reply, which starts empty. False drops the request. */
+	bool (*answer)(struct sim *sim, const struct sim_request *request, struct sim_reply *reply);
+};
+
+extern const struct sim_dialect sim_ib_dialect, sim_opa_dialect;
+
+struct sim_node {
+	struct sim_faults faults;
+	uint64_t m_key;
+	int64_t free_at_us[2]; /* these two: by whether the request is an SMP */
+	unsigned in_flight[2];
+	unsigned quirks;
+	bool mute;
+	bool port_state_changed; /* a switch's flag, which the master clears */
+};
+
+struct sim_scenario {
+	/* Runs every SIM_TICK_MS, from 0 on, with sim->now_ms at the tick's own time. */
+	void (*tick)(struct sim *sim, int64_t elapsed_ms, void *context);
+	void *context; /* freed with the simulator */
+	int64_t next_ms;
+};
+
+struct sim {
+	pthread_mutex_t lock;
+	unsigned depth; /* of sim_enter() calls */
+	const struct sim_dialect *dialect;
+	void *dialect_state; /* the dialect's own; freed with the simulator */
+	struct dataset truth; /* sim_enter() does not reindex its fabric: sim_fabric() does */
+	LIST(struct sim_node) nodes; /* by node id */
+	LIST(struct sim_member) members;
+	struct sim_scenario scenario;
+	unsigned unbuilt_radix, unbuilt_pods; /* a fat tree that is made at the first use */
+
+	int64_t started_ms, now_ms, skipped_ms;
+	uint64_t random;
+	bool limited_member; /* the local port lacks the full management P_Key */
+
+	/* The subnet manager */
+	uint32_t sm_lid; /* what the ports were last told */
+	uint32_t next_lid;
+	unsigned lmc, sweep_delay_ms;
+	int64_t sweep_due_ms; /* 0 if the tables fit the cabling */
+	struct fabric *swept; /* the fabric that the tables were made for, or NULL */
+	struct sim_routes *routes; /* made from `swept` when first needed */
+	bool has_trees; /* the multicast tables in the truth are up to date */
+	struct bitset reachable; /* end ports, from the local one; no words if out of date */
+
+	/* Counters */
+	bool has_traffic; /* ports with no load of their own carry some */
+	struct paged meters;
+
+	unsigned service_us;
+	struct sim_stats stats;
+	struct sim_wire *wire;
+};
+
+/* Locks, which nests, and brings the scenario and the subnet manager up to the present. */
+void sim_enter(struct sim *sim);
+void sim_leave(struct sim *sim);
+
+/* The truth's fabric, with its lookups up to date. */
+static inline const struct fabric *sim_fabric(struct sim *sim)
+{
+	if (sim->truth.fabric->indexed_edits != sim->truth.fabric->edits)
+		fabric_reindex(sim->truth.fabric);
+	return sim->truth.fabric;
+}
+
+static inline struct sim_node *sim_node_at(struct sim *sim, port_id port)
+{
+	return &sim->nodes.items[fabric_port(sim->truth.fabric, port)->node];
+}
+
+/* Making one: sim_new(), then nodes, cables and managers through control.h, then sim_start(). */
+
+struct sim *sim_new(enum dialect dialect);
+/* Gives LIDs and activates links, has the dialect prepare, and starts the clock. */
+void sim_start(struct sim *sim);
+void sim_free(struct sim *sim);
+/* --demo=opa. */
+struct sim *sim_opa_demo(void);
+
+/* Delivery */
+
+/* Follows exits[0..hops) from an end port. Returns the arrival port, or NO_PORT. */
+port_id sim_follow_path(struct sim *sim, port_id from, const uint8_t *exits, unsigned hops);
+/* The end port that a packet from the local port to `lid` reaches and returns from, or NO_PORT. */
+port_id sim_reach_lid(struct sim *sim, uint32_t lid);
+/* The end ports that links join to `from`. Free its words. */
+struct bitset sim_joined_ports(const struct fabric *fabric, port_id from);
+
+/* The subnet manager */
+
+/* Gives a LID to each end port in `ports` that has a link and no LID. NULL means all. */
+void sim_give_lids(struct sim *sim, const struct bitset *ports);
+/* Says that the cabling or the managers changed, so that the master sweeps soon. */
+void sim_note_change(struct sim *sim);
+/* The manager on this end port, or NULL. */
+const struct manager *sim_manager_at(struct sim *sim, port_id port);
+/* Its activity count, which grows with time. */
+uint32_t sim_manager_activity(const struct sim *sim, const struct manager *manager);
+
+/* Forwarding tables: a file's own where it has them, else the manager's. */
+
+/* Makes the tables follow the fabric as it is now. */
+void sim_reroute(struct sim *sim);
+void sim_forget_routes(struct sim *sim);
+uint32_t sim_linear_top(struct sim *sim, node_id node);
+/* The exit ports for `count` LIDs from `first` on: 0 for the switch itself, or EXIT_NONE. */
+void sim_linear_entries(struct sim *sim, node_id node, uint32_t first, unsigned count,
+			uint8_t *exits);
+/* The switch's masks, from the first MLID on. Valid until the next change. */
+const struct port_mask *sim_multicast_table(struct sim *sim, node_id node, size_t *count);
+/*
+ * Follows the tables from an end port. Puts the sending port of each link crossed in `senders`,
+ * which holds SIM_HOP_LIMIT + 1, and returns how many; -1 if the packet does not arrive.
+ */
+int sim_trace(struct sim *sim, port_id from, uint32_t lid, port_id *senders);
+
+/* Counters */
+
+/* Every counter of the port as of sim->now_ms. */
+void sim_read_counters(struct sim *sim, port_id port, uint64_t values[COUNTER_COUNT]);
+/* Banks what both ends of the port's link have counted. Call it before the link changes. */
+void sim_settle_link(struct sim *sim, port_id port);
+
+void sim_wire_free(struct sim_wire *wire);
