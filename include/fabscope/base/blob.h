@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,11 @@ void blob_release(struct blob *blob);
  * new bytes hold `fill`.
  */
 __attribute__((returns_nonnull)) void *blob_edit(struct blob **slot, size_t size, uint8_t fill);
+
+static inline bool blob_is_shared(const struct blob *blob)
+{
+	return atomic_load_explicit(&blob->references, memory_order_acquire) > 1;
+}
 
 static inline struct bytes blob_bytes(const struct blob *blob)
 {

@@ -48,7 +48,7 @@ enum counter {
 #define COUNTER_BIT(counter) (UINT64_C(1) << (counter))
 
 enum counter_class {
-	CLASS_DAMAGE, /* this cable, or a port at its ends, is at fault */
+	CLASS_DAMAGE,	 /* this cable, or a port at its ends, is at fault */
 	CLASS_CORRECTED, /* damage that FEC repaired: normal on fast links */
 	CLASS_DROP, /* packets dropped for a cause elsewhere: routing, partitions, another cable */
 	CLASS_CONGESTION,
@@ -57,7 +57,7 @@ enum counter_class {
 
 struct counter_info {
 	const char *names[2]; /* by dialect: perfquery's and opareport's; NULL if it has none */
-	const char *title; /* "Symbol errors" */
+	const char *title;    /* "Symbol errors" */
 	enum counter_class class;
 	const char *help;
 };
@@ -75,10 +75,10 @@ static inline unsigned counter_word_bytes(enum dialect dialect)
 }
 
 struct reading {
-	int64_t at_ms; /* 0 if the port was never read; a file's readings use any other time */
-	uint64_t present; /* COUNTER_BITs that the agent offers and gave */
+	int64_t at_ms;	    /* 0 if the port was never read; a file's readings use any other time */
+	uint64_t present;   /* COUNTER_BITs that the agent offers and gave */
 	uint64_t saturated; /* those that stand at their maximum */
-	bool unanswered; /* the last attempt failed: the values are as of at_ms */
+	bool unanswered;    /* the last attempt failed: the values are as of at_ms */
 	bool has_quality;
 	uint8_t quality, lanes_down; /* Omni-Path's link quality, 0 to 5 */
 	uint64_t values[COUNTER_COUNT];
@@ -88,13 +88,13 @@ struct reading {
 struct trend {
 	int64_t damaged_ms; /* when a CLASS_DAMAGE counter last grew, or 0 */
 	int64_t cleared_ms; /* when a counter was last seen to fall, or 0 */
-	int64_t since_ms; /* of the reading that `gained` counts from */
-	uint64_t grown; /* COUNTER_BITs whose `gained` is not 0 */
-	uint64_t cleared; /* COUNTER_BITs that someone cleared since the baseline */
-	uint64_t compared; /* COUNTER_BITs that were in two readings running */
-	uint32_t baseline; /* `gained`, `grown` and `cleared` hold only for this baseline */
+	int64_t since_ms;   /* of the reading that `gained` counts from */
+	uint64_t grown;	    /* COUNTER_BITs whose `gained` is not 0 */
+	uint64_t cleared;   /* COUNTER_BITs that someone cleared since the baseline */
+	uint64_t compared;  /* COUNTER_BITs that were in two readings running */
+	uint32_t baseline;  /* `gained`, `grown` and `cleared` hold only for this baseline */
 	uint64_t gained[COUNTER_COUNT]; /* summed across clears, so never negative */
-	float rates[COUNTER_COUNT]; /* a second, between the last two readings */
+	float rates[COUNTER_COUNT]; /* a second, between the last two readings; -1 across a clear */
 };
 
 /* What one counter gained in one second. */
@@ -120,7 +120,7 @@ enum counter_status {
 	COUNTER_UNSUPPORTED,
 	COUNTER_UNANSWERED,
 	COUNTER_SATURATED, /* the amount is a lower bound */
-	COUNTER_CLEARED, /* of a change: likewise, since someone reset the counter meanwhile */
+	COUNTER_CLEARED,   /* of a change: likewise, since someone reset the counter meanwhile */
 };
 
 struct counter_amount {
