@@ -20,7 +20,7 @@ enum cable_kind {
 struct cable {
 	enum cable_kind kind;
 	bool double_density; /* QSFP-DD */
-	bool certified; /* for Omni-Path */
+	bool certified;	     /* for Omni-Path */
 	uint8_t identifier, connector;
 	uint8_t technology; /* 0 to 15; from 10 on, copper */
 	uint32_t oui;

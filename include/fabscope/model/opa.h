@@ -9,7 +9,7 @@
 
 enum {
 	OPA_VERSION = 0x80, /* base and class version */
-	OPA_VL_COUNT = 32, /* likewise service levels and service channels */
+	OPA_VL_COUNT = 32,  /* likewise service levels and service channels */
 	OPA_MULTICAST_BASE_16 = 0xc000,
 };
 
@@ -123,7 +123,7 @@ enum opa_port_info {
 	OPA_PORT_SM_LID = BYTES(108, 4),
 	OPA_PORT_M_KEY = BYTES(112, 8),
 	OPA_PORT_SUBNET_PREFIX = BYTES(120, 8),
-	OPA_PORT_VL_MTUS = BYTES(128, 16), /* see opa_port_vl_mtu() */
+	OPA_PORT_VL_MTUS = BYTES(128, 16),   /* see opa_port_vl_mtu() */
 	OPA_PORT_VL_QUEUES = BYTES(144, 32), /* see opa_port_vl_stall(), opa_port_vl_hoq_life() */
 	OPA_PORT_IPV6 = BYTES(176, 16),
 	OPA_PORT_IPV4 = BYTES(192, 4),

@@ -109,7 +109,7 @@ enum quarantine_record {
 	QUARANTINE_SWITCH_PORT = BYTES(4, 1),
 	QUARANTINE_SWITCH_GUID = BYTES(8, 8),
 	QUARANTINE_NEIGHBOR_GUID = BYTES(16, 8), /* the node's GUID as that switch sees it */
-	QUARANTINE_DESCRIPTION = BYTES(24, 64), /* these two: what the node claims */
+	QUARANTINE_DESCRIPTION = BYTES(24, 64),	 /* these two: what the node claims */
 	QUARANTINE_NODE_INFO = BYTES(88, 44),
 	QUARANTINE_REASONS = BYTES(132, 4),
 	QUARANTINE_EXPECTED_DESCRIPTION = BYTES(136, 64),

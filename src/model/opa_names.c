@@ -1,0 +1,97 @@
+/* Our words for Omni-Path's enumerations. */
+#include "fabscope/base/alloc.h"
+#include "fabscope/model/opa.h"
+
+enum { LAST_RECEIVE_ERROR = 31 };
+
+static const char *name_in(const char *const *names, size_t count, unsigned value)
+{
+	return value < count ? names[value] : NULL;
+}
+
+const char *opa_offline_reason_name(unsigned reason)
+{
+	static const char *const names[] = {
+		[0] = "none",
+		[1] = "not wired by design",
+		[2] = "no module in the cage",
+		[3] = "internal peer absent",
+		[4] = "chassis configuration",
+		[6] = "no cable from end to end",
+		[8] = "power policy",
+		[9] = "speed policy",
+		[10] = "width policy",
+		[12] = "switch management",
+		[13] = "disabled by a manager",
+		[15] = "transient",
+	};
+
+	return name_in(names, COUNT_OF(names), reason);
+}
+
+const char *opa_down_reason_name(unsigned reason)
+{
+	static const char *const names[] = {
+		[0] = "none",
+		[2] = "bad packet length",
+		[3] = "packet too long",
+		[4] = "packet too short",
+		[5] = "bad source LID",
+		[6] = "bad destination LID",
+		[7] = "bad L2 header",
+		[8] = "bad service channel",
+		[10] = "bad middle or tail flit",
+		[12] = "preemption error",
+		[13] = "VL15 preempted",
+		[14] = "bad VL marker",
+		[17] = "bad head distance",
+		[18] = "bad tail distance",
+		[19] = "bad control distance",
+		[20] = "bad credit acknowledgement",
+		[21] = "unsupported VL marker",
+		[22] = "bad preemption",
+		[23] = "bad control flit",
+		[24] = "multicast limit exceeded",
+		[32] = "buffer overruns",
+		[33] = "unknown",
+		[35] = "reboot",
+		[36] = "neighbour left without notice",
+		[39] = "bounced by the fabric manager",
+		[40] = "speed policy",
+		[41] = "width policy",
+	};
+	const char *name = name_in(names, COUNT_OF(names), reason);
+
+	if (reason > OPA_DOWN_OFFLINE)
+		return opa_offline_reason_name(reason - OPA_DOWN_OFFLINE);
+	return !name && reason <= LAST_RECEIVE_ERROR ? "receive error" : name;
+}
+
+const char *opa_init_reason_name(unsigned reason)
+{
+	static const char *const names[] = {
+		[0] = "none",	     [1] = "just came up",
+		[2] = "flapping",    [8] = "outside the width or speed policy",
+		[9] = "quarantined", [10] = "lacks a needed capability",
+	};
+
+	return name_in(names, COUNT_OF(names), reason);
+}
+
+const char *opa_port_type_name(unsigned type)
+{
+	static const char *const names[] = {
+		"unknown", "disconnected", "fixed", "variable", "standard", "silicon photonics",
+	};
+
+	return name_in(names, COUNT_OF(names), type);
+}
+
+const char *opa_quality_name(unsigned quality)
+{
+	static const char *const names[] = {
+		"link down", "bad", "poor", "good", "very good", "excellent",
+	};
+
+	return name_in(names, COUNT_OF(names), quality);
+}
