@@ -1,7 +1,7 @@
 /* Files to a dataset. The content tells the format. Any one thread. */
 #pragma once
 
-#include "fabscope/base/error.h"
+#include "fabscope/base/input.h"
 #include "fabscope/model/store.h"
 
 /*
@@ -10,3 +10,5 @@
  */
 int format_load(const char *const *paths, size_t count, unsigned wanted, struct dataset *dataset,
 		struct error *err);
+/* The same for one input that is already open. */
+int format_read(struct input *input, unsigned wanted, struct dataset *dataset, struct error *err);
