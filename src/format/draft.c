@@ -222,14 +222,15 @@ static int free_the_end(struct draft *draft, struct draft_end *end, struct error
 	if (!port->peer)
 		return 0;
 	if (port->cabled_at.file != draft->at.file || end->node->type == NODE_SWITCH)
-		return error_at(draft->at, err,
-				"port %u of \"%s\" already has a cable, to port %u of \"%s\" (%s:%" PRIu64
-				")%s",
-				end->number, end->node->description, port->peer_number,
-				port->peer->description, port->cabled_at.file, port->cabled_at.line,
-				port->cabled_at.file == draft->at.file
-					? ""
-					: "; to compare two files, give one with --against");
+		return error_at(
+			draft->at, err,
+			"port %u of \"%s\" already has a cable, to port %u of \"%s\" (%s:%" PRIu64
+			")%s",
+			end->number, end->node->description, port->peer_number,
+			port->peer->description, port->cabled_at.file, port->cabled_at.line,
+			port->cabled_at.file == draft->at.file
+				? ""
+				: "; to compare two files, give one with --against");
 	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
 		"%s:%" PRIu64 ": 0x%016" PRIx64 " is also cabled at line %" PRIu64
 		": taken as two adapters with one GUID",

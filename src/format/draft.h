@@ -34,14 +34,14 @@ struct draft_node {
 	uint64_t guid, system_guid;
 	struct origin mentioned_at;
 	struct draft_node *original; /* of a second node that claims the same GUID */
-	struct draft_port *ports; /* by number */
+	struct draft_port *ports;    /* by number */
 	unsigned port_room;
 	unsigned port_count; /* as stated, or else the highest number met */
 	node_id built;
 	uint32_t vendor_id, revision;
 	uint16_t device_id, partition_cap;
 	uint8_t type, base_version, class_version;
-	bool described; /* it has a record of its own, and is not just somebody's far end */
+	bool described;	      /* it has a record of its own, and is not just somebody's far end */
 	bool lists_all_links; /* so that a port without one is down */
 	char description[DESCRIPTION_SIZE + 1];
 };

@@ -81,7 +81,8 @@ static void build_port(const struct draft *draft, struct draft_end end, struct d
 	bool is_switch = end.node->type == NODE_SWITCH;
 	struct port *port;
 
-	if (id == NO_PORT || !(from->known || (is_switch && (!end.number || end.node->lists_all_links))))
+	if (id == NO_PORT ||
+	    !(from->known || (is_switch && (!end.number || end.node->lists_all_links))))
 		return;
 	port = fabric_edit_port(fabric, id);
 	if (!port->known) {
@@ -125,9 +126,10 @@ static int build_links(struct draft_node *node, struct fabric *fabric, struct er
 			continue;
 		if (fabric_port(fabric, near)->peer != NO_PORT ||
 		    fabric_port(fabric, far)->peer != NO_PORT)
-			return error_at(from->cabled_at, err,
-					"port %u of \"%s\" is cabled otherwise in the snapshot; to compare two files, give one with --against",
-					number, node->description);
+			return error_at(
+				from->cabled_at, err,
+				"port %u of \"%s\" is cabled otherwise in the snapshot; to compare two files, give one with --against",
+				number, node->description);
 		fabric_connect(fabric, near, far);
 	}
 	return 0;

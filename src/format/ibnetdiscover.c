@@ -132,7 +132,8 @@ static int read_value(struct reader *reader, const struct draft *draft, enum key
 	reader->record_pending = true;
 	if (!scan_hex(&at, &reader->values[key]) || is_letter(*at))
 		return error_at(draft->at, err, "%s= needs a hexadecimal number", key_names[key]);
-	/* ibdiagnet puts the chassis in both places, so one that repeats the first tells nothing. */
+	/* ibdiagnet puts the chassis in both places, so one that repeats the first tells nothing.
+	 */
 	if (key == KEY_SWITCH && scan_char(&at, '(') && scan_hex(&at, &reader->switch_port_guid) &&
 	    reader->switch_port_guid == reader->values[key])
 		reader->switch_port_guid = 0;
@@ -142,7 +143,9 @@ static int read_value(struct reader *reader, const struct draft *draft, enum key
 /* ibsim's numbering, so that a file in its short form agrees with the subnet that it serves. */
 static uint64_t guid_for_name(struct reader *reader, enum node_type type, unsigned ports)
 {
-	enum key key = type == NODE_SWITCH ? KEY_SWITCH : type == NODE_ROUTER ? KEY_ROUTER : KEY_ADAPTER;
+	enum key key = type == NODE_SWITCH   ? KEY_SWITCH
+		       : type == NODE_ROUTER ? KEY_ROUTER
+					     : KEY_ADAPTER;
 	uint64_t *last = &reader->guids_used[type];
 	uint64_t guid = *last ? *last : UINT64_C(0x100000) * type;
 
@@ -258,7 +261,9 @@ static void scan_settings(char **cursor, struct rate *rate)
 {
 	static const uint8_t widths[] = { [1] = 1, [2] = 4, [4] = 8, [8] = 12, [16] = 2 };
 	static const uint8_t speeds[] = { [1] = SPEED_SDR, [2] = SPEED_DDR, [4] = SPEED_QDR };
-	static const uint8_t extended[] = { [1] = SPEED_FDR, [2] = SPEED_EDR, [4] = SPEED_HDR, [8] = SPEED_NDR };
+	static const uint8_t extended[] = {
+		[1] = SPEED_FDR, [2] = SPEED_EDR, [4] = SPEED_HDR, [8] = SPEED_NDR
+	};
 	uint32_t code;
 
 	for (char *at; at = skip_blanks(*cursor), is_letter(at[0]) && at[1] == '=';) {
@@ -377,7 +382,8 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	enum key key;
 	int status = 0;
 
-	if (line[0] == '[' && is_digit(line[1]) && !strchr(":.-/", line[1 + strspn(line + 1, "0123456789")]))
+	if (line[0] == '[' && is_digit(line[1]) &&
+	    !strchr(":.-/", line[1 + strspn(line + 1, "0123456789")]))
 		status = read_cable(state, draft, line, err);
 	else if (line[0] == '#')
 		read_comment(draft, line + 1);
@@ -386,8 +392,9 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	else if (starts_record(line))
 		status = read_record(state, draft, line, err);
 	else if (mentions_id(line))
-		status = error_at(draft->at, err,
-				  "expected a node (Switch 36 \"S-GUID\") or a cable ([1] \"H-GUID\"[1])");
+		status = error_at(
+			draft->at, err,
+			"expected a node (Switch 36 \"S-GUID\") or a cable ([1] \"H-GUID\"[1])");
 	else
 		return LINE_FOREIGN;
 	return status ? LINE_BAD : LINE_TAKEN;
@@ -465,7 +472,8 @@ static int finish(void *state, struct draft *draft, struct error *err)
 		return 0;
 	}
 	if (reader->last_lacked_rate || reader->node_links < count_links(reader->node))
-		return error_at(end, err, "the file ends inside the record of \"%s\": it is cut short",
+		return error_at(end, err,
+				"the file ends inside the record of \"%s\": it is cut short",
 				reader->node->description);
 	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
 		"%s is only part of a topology: it lacks the records of %zu of the nodes it names, such as \"%s\" (line %" PRIu64

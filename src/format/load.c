@@ -28,8 +28,8 @@ static enum line_verdict read_line(struct text_file *file, char *line, struct er
 	struct draft *draft = file->draft;
 
 	if (file->current < COUNT_OF(text_formats)) {
-		enum line_verdict verdict =
-			text_formats[file->current]->read(file->states[file->current], draft, line, err);
+		enum line_verdict verdict = text_formats[file->current]->read(
+			file->states[file->current], draft, line, err);
 
 		if (verdict != LINE_FOREIGN)
 			return verdict;
@@ -129,8 +129,8 @@ static int read_input(struct loading *loading, struct input *input, struct error
 			err,
 			"%s: two snapshots cannot be merged; to compare them, give one with --against",
 			input_name(input));
-	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_CHOICE, "%s: read as a snapshot, because of its root element",
-		input_name(input));
+	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_CHOICE,
+		"%s: read as a snapshot, because of its root element", input_name(input));
 	loading->has_snapshot = true;
 	return snapshot_read(input, loading->draft.wanted, loading->dataset, err);
 }
@@ -144,12 +144,14 @@ static int merge(struct loading *loading, struct error *err)
 	if (!loading->has_text)
 		return 0;
 	if (dataset->fabric->dialect != DIALECT_IB)
-		return error_set(err, "%s: an InfiniBand file cannot be added to an Omni-Path snapshot",
+		return error_set(err,
+				 "%s: an InfiniBand file cannot be added to an Omni-Path snapshot",
 				 draft->at.file);
 	if (draft_build(draft, dataset, err))
 		return -1;
 	if (!dataset->fabric->node_count)
-		return error_at(draft->at, err, "the file ends before its first node: it is cut short");
+		return error_at(draft->at, err,
+				"the file ends before its first node: it is cut short");
 	return 0;
 }
 

@@ -52,7 +52,8 @@ static int hex_digit(char character)
 {
 	if (is_digit(character))
 		return character - '0';
-	return is_letter(character) && (character | 0x20) <= 'f' ? (character | 0x20) - 'a' + 10 : -1;
+	return is_letter(character) && (character | 0x20) <= 'f' ? (character | 0x20) - 'a' + 10
+								 : -1;
 }
 
 bool scan_hex(char **cursor, uint64_t *value)
@@ -135,7 +136,8 @@ void scan_speed(char **cursor, struct rate *rate)
 	if (scan_decimal(&at, 1000, &gigabits)) {
 		at += strspn(at, ".0123456789");
 		scan_words(&at, "gbps");
-		rate->speed = scan_words(&at, "(fdr10)") ? SPEED_FDR10 : speed_of_gigabits(gigabits);
+		rate->speed =
+			scan_words(&at, "(fdr10)") ? SPEED_FDR10 : speed_of_gigabits(gigabits);
 		*cursor = at;
 		return;
 	}
