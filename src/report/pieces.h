@@ -4,8 +4,13 @@
  */
 #pragma once
 
+#include "fabscope/analysis/link_errors.h"
 #include "fabscope/model/nominal_rate.h"
 #include "fabscope/report/report.h"
+
+#define HIDDEN_NAME "xxxxxxxxxx"
+
+enum { COUNTER_NAME_SIZE = 64 }; /* room for a counter's name with a suffix */
 
 static inline const struct fabric *printer_fabric(const struct printer *printer)
 {
@@ -29,6 +34,10 @@ void print_padded(struct out *out, const char *text, size_t width);
 void print_detail(struct printer *printer, unsigned indent, const char *label, const char *text);
 /* A leaf, unless `text` is NULL. */
 void put_detail(struct printer *printer, const char *name, const char *text);
+/* <!-- text --> at the end of the line of the element just opened, or of the leaf just put. */
+void put_remark(struct printer *printer, const char *text);
+/* What a plan says of the node, or NULL. */
+const char *node_details(const struct printer *printer, node_id node);
 /* A set of widths (struct rate_set): "1,2,3,4" on Omni-Path, "1,4" on InfiniBand. */
 struct short_text widths_word(uint16_t widths);
 /* A set of speeds: "12.5Gb,25Gb" on Omni-Path, "SDR,DDR" or "SDR-EDR" on InfiniBand. */
@@ -63,6 +72,15 @@ void put_node_brief(struct printer *printer, node_id node);
 
 /* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */
 
+/* What a plan says of a link. Each may be NULL. */
+struct cable_texts {
+	const char *link_details, *label, *length, *details;
+};
+
+void print_cable_texts(struct printer *printer, unsigned indent, struct cable_texts texts);
+void put_cable_texts(struct printer *printer, struct cable_texts texts);
+/* The rate as it starts a link's line: " 50g". */
+struct short_text rate_lead(unsigned nominal_mbps);
 /* "Rate NodeGUID Port Type Name", and from detail 1 the cable's headings if a plan has cables. */
 void print_link_heading(struct printer *printer, unsigned indent, int detail);
 /* "LEAD 0xGUID   1 SW   name" with `lead` in 4 columns; node, port and module details; counters. */
@@ -75,8 +93,10 @@ void print_link(struct printer *printer, unsigned indent, port_id from, const ch
 		port_id to, int detail);
 /* <Port id>, left open so that the caller can add to it: follow with tree_close(). */
 void open_link_port(struct printer *printer, port_id port, int detail);
-/* <Link id> with its rate, Internal and a plan's details, left open likewise. */
+/* <Link id> with its rate, Internal and a plan's details, left open for its ports. */
 void open_link(struct printer *printer, port_id from, port_id to, int detail);
+/* Adds the module at `to`, and closes the <Link>. */
+void close_link(struct printer *printer, port_id to, int detail);
 /* A whole <Link>. */
 void put_link(struct printer *printer, port_id from, port_id to, int detail);
 
@@ -99,3 +119,6 @@ void print_counters(struct printer *printer, unsigned indent, port_id port,
 		    enum counters_form form);
 /* <Performance> */
 void put_counters(struct printer *printer, port_id port);
+/* " (saturated)" after an InfiniBand counter that stands at its maximum, else "". */
+const char *saturation_mark(enum dialect dialect, const struct reading *reading,
+			    enum counter counter);

@@ -1,0 +1,188 @@
+#include <stdio.h>
+
+#include "pieces.h"
+
+void print_separator(struct printer *printer)
+{
+	out_str(printer->out, "----------------------------------------"
+			      "---------------------------------------\n");
+}
+
+const char *type_word(enum node_type type)
+{
+	switch (type) {
+	case NODE_ADAPTER:
+		return "FI";
+	case NODE_SWITCH:
+		return "SW";
+	case NODE_ROUTER:
+		return "RT";
+	}
+	return "??";
+}
+
+const char *shown_name(const struct printer *printer, node_id node)
+{
+	return printer->options->no_names ? HIDDEN_NAME :
+					    fabric_node_name(printer_fabric(printer), node);
+}
+
+void print_padded(struct out *out, const char *text, size_t width)
+{
+	size_t length = strlen(text);
+
+	out_text(out, text);
+	if (length < width)
+		out_spaces(out, width - length);
+}
+
+void print_detail(struct printer *printer, unsigned indent, const char *label, const char *text)
+{
+	if (!text)
+		return;
+	out_spaces(printer->out, indent);
+	out_str(printer->out, label);
+	out_str(printer->out, ": ");
+	out_text(printer->out, text);
+	out_char(printer->out, '\n');
+}
+
+void put_detail(struct printer *printer, const char *name, const char *text)
+{
+	if (text)
+		tree_text(printer->tree, name, text);
+}
+
+void put_remark(struct printer *printer, const char *text)
+{
+	struct tree *tree = printer->tree;
+
+	if (tree->syntax != TREE_XML)
+		return;
+	if (tree->in_start_tag)
+		out_char(tree->out, '>');
+	else if (tree->out->size)
+		tree->out->size--; /* the end of the leaf's line, which is still in the buffer */
+	tree->in_start_tag = false;
+	out_printf(tree->out, " <!-- %s -->\n", text);
+}
+
+static void append(struct short_text *list, const char *separator, const char *word)
+{
+	size_t length = strlen(list->text);
+
+	snprintf(list->text + length, sizeof(list->text) - length, "%s%s", length ? separator : "",
+		 word);
+}
+
+struct short_text width_word(unsigned lanes)
+{
+	struct short_text word = { "None" };
+
+	if (lanes)
+		snprintf(word.text, sizeof(word.text), "%u", lanes);
+	return word;
+}
+
+struct short_text widths_word(uint16_t widths)
+{
+	struct short_text list = { "" };
+
+	for (unsigned lanes = 1; lanes < 16; lanes++)
+		if (widths >> lanes & 1)
+			append(&list, ",", width_word(lanes).text);
+	return *list.text ? list : width_word(0);
+}
+
+static const char *lane_speed_word(enum speed speed)
+{
+	switch (speed) {
+	case SPEED_NONE:
+		return "None";
+	case SPEED_OPA_12G:
+		return "12.5Gb";
+	case SPEED_OPA_25G:
+		return "25Gb";
+	case SPEED_OPA_50G:
+		return "50Gb";
+	case SPEED_OPA_100G:
+		return "100Gb";
+	case SPEED_UNNAMED:
+		return "Unk";
+	default:
+		return speed_name(speed);
+	}
+}
+
+struct short_text speed_word(struct rate rate)
+{
+	struct short_text word = { "" };
+
+	if (rate.speed == SPEED_UNNAMED)
+		snprintf(word.text, sizeof(word.text), "Unk(0x%04X)", rate.raw_speed);
+	else
+		append(&word, "", lane_speed_word(rate.speed));
+	return word;
+}
+
+struct short_text speeds_word(uint16_t speeds)
+{
+	struct short_text list = { "" };
+
+	for (unsigned speed = SPEED_SDR; speed <= SPEED_UNNAMED; speed++) {
+		unsigned last = speed;
+
+		if (!(speeds >> speed & 1))
+			continue;
+		append(&list, ",", lane_speed_word(speed));
+		/* InfiniBand has too many speeds for the columns, so a run of them is a range. */
+		while (last < SPEED_XDR && speeds >> (last + 1) & 1)
+			last++;
+		if (last > speed + 1) {
+			append(&list, "-", lane_speed_word(last));
+			speed = last;
+		}
+	}
+	return *list.text ? list : speed_word((struct rate){ 0 });
+}
+
+void put_node_type(struct printer *printer, enum node_type type)
+{
+	tree_text(printer->tree, "NodeType", type_word(type));
+	tree_uint(printer->tree, "NodeType_Int", type);
+}
+
+const char *node_details(const struct printer *printer, node_id node)
+{
+	return fabric_node_record(printer_fabric(printer), node, NODE_DETAILS).data;
+}
+
+void put_node_name(struct printer *printer, node_id node)
+{
+	if (!printer->options->no_names)
+		tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
+	put_detail(printer, "NodeDetails", node_details(printer, node));
+}
+
+void put_rate(struct printer *printer, unsigned nominal_mbps)
+{
+	tree_text(printer->tree, "Rate", nominal_rate_text(nominal_mbps).text);
+	tree_uint(printer->tree, "Rate_Int",
+		  nominal_rate_code(printer_fabric(printer)->dialect, nominal_mbps));
+}
+
+void open_with_guid(struct printer *printer, const char *name, uint64_t guid)
+{
+	tree_open(tree_repeat(printer->tree), name);
+	tree_attributef(printer->tree, "id", "0x%016llx", (unsigned long long)guid);
+}
+
+void open_with_port(struct printer *printer, const char *name, port_id port)
+{
+	const struct fabric *fabric = printer_fabric(printer);
+
+	tree_open(tree_repeat(printer->tree), name);
+	tree_attributef(printer->tree, "id", "0x%016llx:%u",
+			(unsigned long long)fabric_node_of(fabric, port)->guid,
+			fabric_port(fabric, port)->number);
+}
