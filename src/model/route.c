@@ -3,11 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static enum route_end leave_by(const struct port *port)
+bool route_link_forwards(const struct fabric *fabric, port_id id)
 {
-	if (port->peer != NO_PORT)
+	const struct port *port = fabric_port(fabric, id);
+
+	return port->peer != NO_PORT && port->state != STATE_DOWN && port->state != STATE_INIT;
+}
+
+static enum route_end leave_by(const struct fabric *fabric, port_id id)
+{
+	if (route_link_forwards(fabric, id))
 		return ROUTE_GOES_ON;
-	return port->mute_peer ? ROUTE_MUTE : ROUTE_PORT_DOWN;
+	return fabric_port(fabric, id)->mute_peer ? ROUTE_MUTE : ROUTE_PORT_DOWN;
 }
 
 static enum route_end deliver_to(const struct port *port, uint32_t dlid)
@@ -28,7 +35,7 @@ enum route_end route_step(const struct fabric *fabric, const struct tables *tabl
 		return ROUTE_NO_ENTRY;
 	if (number == 0)
 		return deliver_to(fabric_port(fabric, *port), dlid);
-	return leave_by(fabric_port(fabric, *port));
+	return leave_by(fabric, *port);
 }
 
 static node_id node_before_hop(const struct route *route, const struct fabric *fabric, size_t hop)
@@ -90,7 +97,7 @@ enum route_end route_walk(struct route *route, const struct fabric *fabric,
 	else if (fabric_node(fabric, route->node)->type == NODE_SWITCH)
 		route->end = route_step(fabric, tables, route->node, dlid, &route->port);
 	else
-		route->end = leave_by(fabric_port(fabric, from));
+		route->end = leave_by(fabric, from);
 	if (route->end == ROUTE_GOES_ON)
 		route->end = follow(route, fabric, tables);
 	return route->end;
@@ -137,7 +144,8 @@ char *route_describe_end(const struct route *route, const struct fabric *fabric,
 		snprintf(buffer, size, "%s has no entry for LID %u", name, route->dlid);
 		break;
 	case ROUTE_PORT_DOWN:
-		snprintf(buffer, size, "%s port %u is down", name, number);
+		snprintf(buffer, size, "%s port %u is %s", name, number,
+			 fabric_port(fabric, route->port)->state == STATE_INIT ? "not active yet" : "down");
 		break;
 	case ROUTE_MUTE:
 		snprintf(buffer, size, "unknown beyond %s port %u", name, number);

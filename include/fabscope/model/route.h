@@ -7,7 +7,7 @@
 enum route_end {
 	ROUTE_ARRIVED,	 /* at `port`, whose LMC range holds the LID */
 	ROUTE_NO_ENTRY,	 /* the switch `node` has no entry, or one for a port that it lacks */
-	ROUTE_PORT_DOWN, /* it would leave by `port`, which has no link */
+	ROUTE_PORT_DOWN, /* it would leave by `port`, whose link is down or carries no data yet */
 	ROUTE_MUTE,	 /* it leaves by `port`, and nothing answers beyond that */
 	ROUTE_LOOP,	 /* the last hop came back to the switch `node` */
 	ROUTE_WRONG_END, /* it was delivered to `port`, which has another LID */
@@ -34,6 +34,9 @@ static inline bool port_has_lid(const struct port *port, uint32_t lid)
 {
 	return port->lid && lid >= port->lid && lid - port->lid < 1U << port->lmc;
 }
+
+/* Whether packets that leave by the port get across: a link in Init carries only SMPs. */
+bool route_link_forwards(const struct fabric *fabric, port_id id);
 
 /* What one switch does with a packet. Sets *port to its exit, or as struct route would have it. */
 enum route_end route_step(const struct fabric *fabric, const struct tables *tables, node_id node,
