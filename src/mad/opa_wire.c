@@ -30,6 +30,15 @@ const struct opa_counter opa_counters[OPA_COUNTER_COUNT] = {
 	{ COUNTER_UNCORRECTABLE, { BYTES(208, 1), 0, BYTES(88, 1) } },
 };
 
+void opa_state_info_from_port(void *state_info, const void *port_info)
+{
+	bits_set(state_info, OPA_STATE_INFO_STATES, bits_get(port_info, OPA_PORT_STATES));
+	bits_set(state_info, OPA_STATE_INFO_TX_ACTIVE,
+		 bits_get(port_info, OPA_PORT_DOWNGRADE_TX_ACTIVE));
+	bits_set(state_info, OPA_STATE_INFO_RX_ACTIVE,
+		 bits_get(port_info, OPA_PORT_DOWNGRADE_RX_ACTIVE));
+}
+
 static uint32_t clear_bit(unsigned position)
 {
 	return UINT32_C(1) << (31 - position);

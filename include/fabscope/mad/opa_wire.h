@@ -1,12 +1,13 @@
 /* Omni-Path's MADs: headers, modifiers, performance attributes and SA records. Any thread. */
 #pragma once
 
+#include "fabscope/mad/mad.h"
 #include "fabscope/model/counters.h"
 #include "fabscope/model/opa.h"
 #include "fabscope/model/tables.h"
 
+/* A MAD may have any multiple of 8 bytes, up to MAD_SIZE_LIMIT. */
 enum {
-	OPA_MAD_SIZE = 2048, /* at most; a reply may be any multiple of 8 below that */
 	OPA_DIRECTED_PAYLOAD = 176,
 	OPA_ROUTED_PAYLOAD = 32,
 	OPA_PMA_PAYLOAD = 24,
@@ -15,6 +16,12 @@ enum {
 	OPA_DR_PATH = 40, /* byte i is the exit port of hop i */
 	OPA_DR_RETURN_PATH = 104,
 };
+
+static inline unsigned opa_smp_payload(const void *smp)
+{
+	return bits_get(smp, MAD_CLASS) == MAD_CLASS_DIRECTED ? OPA_DIRECTED_PAYLOAD
+							      : OPA_ROUTED_PAYLOAD;
+}
 
 /* Items follow each other, each padded to 8 bytes. */
 static inline unsigned opa_stride(unsigned size)
@@ -73,6 +80,9 @@ enum opa_port_state_info {
 	OPA_STATE_INFO_TX_ACTIVE = BYTES(4, 2),
 	OPA_STATE_INFO_RX_ACTIVE = BYTES(6, 2),
 };
+
+/* A PortStateInfo is this part of a PortInfo. */
+void opa_state_info_from_port(void *state_info, const void *port_info);
 
 /* A segment of an Aggregate. */
 enum opa_segment {

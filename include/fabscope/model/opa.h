@@ -8,9 +8,7 @@
 #include "fabscope/model/layout.h"
 
 enum {
-	OPA_VERSION = 0x80, /* base and class version */
 	OPA_VL_COUNT = 32,  /* likewise service levels and service channels */
-	OPA_MULTICAST_BASE_16 = 0xc000,
 };
 
 #define OPA_PERMISSIVE_LID UINT32_MAX
