@@ -51,6 +51,11 @@ static void json_member(struct tree *tree, const char *prefix, const char *name)
 	tree->repeats = false;
 }
 
+void tree_json_member(struct tree *tree, const char *name)
+{
+	json_member(tree, "", name);
+}
+
 static void xml_start_line(struct tree *tree)
 {
 	if (tree->in_start_tag)

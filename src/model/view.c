@@ -53,6 +53,19 @@ const struct view *view_of(struct dataset *dataset)
 	return view_with_fabric(dataset, fabric_copy(dataset->fabric), 1);
 }
 
+const struct view *view_since_baseline(const struct view *view)
+{
+	struct dataset parts = counted(view)->parts;
+
+	parts.status = view->status;
+
+	const struct view *copy =
+		view_with_fabric(&parts, fabric_copy(parts.fabric), view->generation);
+
+	counters_subtract_baseline(counted(copy)->parts.counters, parts.fabric->port_count);
+	return copy;
+}
+
 const struct view *view_retain(const struct view *view)
 {
 	atomic_fetch_add_explicit(&counted(view)->references, 1, memory_order_relaxed);

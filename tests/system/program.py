@@ -16,7 +16,7 @@ THREAD_PROGRAM = ROOT / "build/thread/fabscope"
 
 def environment(**extra):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("FABSCOPE_", "NO_COLOR"))}
-    return kept | {"XDG_CONFIG_HOME": "/nonexistent", "XDG_CONFIG_DIRS": "/nonexistent", "LC_ALL": "C.UTF-8"} | extra
+    return kept | {"XDG_CONFIG_HOME": "/nonexistent", "FABSCOPE_SYSTEM_SETTINGS": os.devnull, "LC_ALL": "C.UTF-8"} | extra
 
 
 def run(*arguments, status=0, stdin="", env=None, cwd=None):

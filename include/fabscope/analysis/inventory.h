@@ -12,3 +12,5 @@ extern const struct sheet_type counter_sheet;
 bool cable_starts_at(const struct fabric *fabric, port_id port);
 /* The build() of cable_sheet, for sheets that have its rows and other fields. */
 int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err);
+/* Orders rows that were added by port id by name, GUID and port, whatever the source's order. */
+void inventory_sort_ports(struct sheet *sheet);

@@ -13,7 +13,7 @@ enum tree_syntax { TREE_XML, TREE_JSON };
 enum { TREE_DEPTH_LIMIT = 32 };
 
 struct tree_level {
-	const char *name; /* names are borrowed until their parent closes */
+	const char *name;  /* names are borrowed until their parent closes */
 	const char *array; /* the name of the JSON array that is open among its children */
 	bool has_members;
 };
@@ -22,7 +22,7 @@ struct tree {
 	struct out *out;
 	enum tree_syntax syntax;
 	unsigned indent_step; /* spaces a level; may be changed between elements */
-	unsigned indent; /* spaces before the next element; may be changed likewise */
+	unsigned indent;      /* spaces before the next element; may be changed likewise */
 	unsigned depth;
 	bool in_start_tag, repeats;
 	struct tree_level levels[TREE_DEPTH_LIMIT];
@@ -55,5 +55,7 @@ void tree_uint(struct tree *tree, const char *name, uint64_t value);
 void tree_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits);
 __attribute__((format(printf, 3, 4))) void tree_printf(struct tree *tree, const char *name,
 						       const char *format, ...);
+/* JSON only: starts a member whose value the caller then writes to tree->out. */
+void tree_json_member(struct tree *tree, const char *name);
 /* <!-- text --> on a line of its own; nothing in JSON. `text` is ours, and is not escaped. */
 void tree_comment(struct tree *tree, const char *text);

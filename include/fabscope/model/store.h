@@ -17,13 +17,13 @@ enum source_phase {
 };
 
 struct source_status {
-	char name[128]; /* "mlx5_0/1", "demo", a file's name */
+	char name[128];	   /* "mlx5_0/1", "demo", a file's name */
 	char problem[256]; /* for the user, or "" */
 	bool live, simulated;
 	enum source_phase phase;
 	uint64_t sweep_done, sweep_total; /* of the sweep under way; the total may still grow */
-	int64_t swept_ms; /* when the last whole sweep ended, or 0 */
-	unsigned fetching; /* enum data that is on its way */
+	int64_t swept_ms;		  /* when the last whole sweep ended, or 0 */
+	unsigned fetching;		  /* enum data that is on its way */
 	uint64_t fetch_done, fetch_total;
 	uint64_t mads_sent, mads_lost, sets_sent;
 	port_id beacon; /* the port whose LED we have lit, or NO_PORT */
@@ -53,6 +53,8 @@ struct view {
 
 /* A view of the dataset as it is now, outside any store. Called by the dataset's thread. */
 const struct view *view_of(struct dataset *dataset);
+/* The same view, with every counter replaced by what it gained since the baseline. */
+const struct view *view_since_baseline(const struct view *view);
 const struct view *view_retain(const struct view *view);
 void view_release(const struct view *view); /* accepts NULL */
 /* Whether part of the fabric did not answer, or a table came short. */
@@ -66,10 +68,10 @@ struct path_want {
 
 /* What readers want to have, and to have fresh. Zero wants nothing special. */
 struct interest {
-	unsigned data; /* enum data, for the whole fabric */
-	LIST(port_id) watched; /* both ends of each cable are meant */
-	LIST(port_id) visible; /* likewise */
-	LIST(node_id) opened; /* every record of these nodes and their ports, but no table */
+	unsigned data;		/* enum data, for the whole fabric */
+	LIST(port_id) watched;	/* both ends of each cable are meant */
+	LIST(port_id) visible;	/* likewise */
+	LIST(node_id) opened;	/* every record of these nodes and their ports, but no table */
 	LIST(node_id) switches; /* their whole forwarding tables */
 	LIST(struct path_want) paths;
 };
@@ -78,8 +80,8 @@ struct interest interest_copy(const struct interest *interest);
 void interest_free(struct interest *interest); /* leaves it zero */
 
 enum command_kind {
-	COMMAND_BASELINE, /* writes nothing to the fabric */
-	COMMAND_REFRESH, /* sweep now, and read again what interest.data asks for */
+	COMMAND_BASELINE,  /* writes nothing to the fabric */
+	COMMAND_REFRESH,   /* sweep now, and read again what interest.data asks for */
 	COMMAND_BEACON_ON, /* a Set, which the user has confirmed */
 	COMMAND_BEACON_OFF,
 };

@@ -8,13 +8,15 @@ enum report_form { FORM_TEXT, FORM_XML, FORM_JSON, FORM_CSV };
 
 struct report_options {
 	enum report_form form;
-	bool persistent; /* -P, and implied by -H */
-	bool hardware; /* -H */
-	bool no_names; /* -N */
+	bool persistent;  /* -P, and implied by -H */
+	bool hardware;	  /* -H */
+	bool no_names;	  /* -N */
 	bool quiet_focus; /* -Q */
-	bool quiet; /* -q */
-	bool verbose; /* -v */
-	unsigned asked; /* enum data that -s, -r, -V and -A asked for */
+	bool quiet;	  /* -q */
+	bool verbose;	  /* -v */
+	bool live;	  /* the data is to be fetched from a fabric, so only what was asked for */
+	bool interval;	  /* -i: counters are what they gained since the baseline */
+	unsigned asked;	  /* enum data that -s, -r, -V and -A asked for */
 	const char *arguments; /* the command line, each word followed by a space, for XML */
 };
 
@@ -22,9 +24,9 @@ struct report_options {
 struct printer {
 	const struct query *query;
 	const struct report_options *options;
-	struct out *out; /* for text */
+	struct out *out;   /* for text */
 	struct tree *tree; /* for XML and JSON, inside the root element; else NULL */
-	bool found_fault; /* a report sets this for --check */
+	bool found_fault;  /* a report sets this for --check */
 };
 
 struct report {
@@ -34,11 +36,13 @@ struct report {
 	/* opareport prints in a fixed order of its own, whatever the order of -o. Ours are 0. */
 	int order;
 	unsigned needs; /* enum data that it cannot do without */
-	unsigned uses; /* enum data that it shows if there is any */
+	unsigned uses;	/* enum data that it shows if there is any */
 	/* Optional: more that it shows, depending on the detail level and options. */
 	unsigned (*also_uses)(int detail, const struct report_options *options);
 	bool needs_ends, needs_plan, needs_against, needs_logs; /* -D, -T, --against, --log */
-	bool without_fabric; /* also works on logs alone */
+	bool without_fabric;					/* also works on logs alone */
+	bool keeps_totals; /* it tells totals from growth by itself, so -i leaves its counters alone
+			    */
 	/* It is a whole document, so it stands alone, and gets neither a root nor a tree. */
 	bool standalone;
 
@@ -54,15 +58,30 @@ struct report {
 
 /* Each family is ended by a NULL name. */
 extern const struct report own_reports[], node_reports[], link_reports[], route_reports[],
-	plan_reports[], log_reports[];
+	plan_reports[], comparison_reports[], log_reports[];
 
 /* All reports, for help and menus: NULL past the last. */
 const struct report *report_at(size_t position);
 /* NULL with a usage error that suggests a name, or says why the report cannot be had. */
 const struct report *report_find(const char *name, struct error *err);
 
-/* The enum data to fetch or load for the report. */
+/* Whether it is fabscope's own, and not one of opareport's. */
+bool report_is_ours(const struct report *report);
+
+enum { REPORT_PART_LIMIT = 16 };
+
+/* The reports that it stands for, which is most often itself alone. Returns how many. */
+size_t report_parts(const struct report *report, const struct report *parts[REPORT_PART_LIMIT]);
+
+/*
+ * The enum data to fetch or load for the report. On a live fabric, opareport's reports get
+ * counters, routes and QoS tables only if they need them or -s, -r or -V asks.
+ */
 unsigned report_data(const struct report *report, int detail, const struct report_options *options);
+
+/* Fails with a usage error if the reports cannot be combined, or lack that form. */
+int report_check_form(const struct report *const *reports, size_t count, enum report_form form,
+		      struct error *err);
 
 /*
  * Prints the reports as one document. Fails before writing anything if they cannot be combined,

@@ -1,0 +1,306 @@
+/* Gathers what the reports need, prints them, and clears counters if that was asked for. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fabscope/base/clock.h"
+#include "fabscope/base/verbose.h"
+#include "fabscope/focus/focus.h"
+#include "progress_line.h"
+#include "run.h"
+#include "source.h"
+
+enum { FOCUS, FROM, TO, POINT_COUNT };
+/* Each round of path fetching brings whole paths, so a second is rare and a third futile. */
+enum { PATH_ROUND_LIMIT = 4, GAP_LIST_LIMIT = 10 };
+
+static const char *const point_options[POINT_COUNT] = { "-F", "-S", "-D" };
+
+struct batch {
+	const struct options *options;
+	struct report_options printing;
+	struct source source;
+	const struct view *view;
+	struct point *points[POINT_COUNT];
+	struct selection *selections[POINT_COUNT];
+	unsigned report_data, point_data;
+};
+
+static int parse_points(struct batch *batch, const struct settings *settings, struct error *err)
+{
+	const struct options *options = batch->options;
+	const char *texts[POINT_COUNT] = { options->focus, options->source, options->destination };
+
+	for (size_t i = 0; i < POINT_COUNT; i++) {
+		if (!texts[i])
+			continue;
+		batch->points[i] = point_parse(
+			settings_text(settings, "focuses", texts[i], texts[i]), NULL, err);
+		if (!batch->points[i])
+			return error_prefix(err, "%s", point_options[i]);
+		batch->point_data |= point_needs(batch->points[i]);
+	}
+	return 0;
+}
+
+static int fetch(struct batch *batch, const struct interest *wanted, const struct selection *scope,
+		 struct error *err)
+{
+	struct progress_line line;
+	int result = 0;
+
+	if (batch->source.discovery) {
+		progress_line_start(&line, "Reading the fabric", batch->printing.quiet);
+		result =
+			discover_fetch(batch->source.discovery, wanted, scope, &line.progress, err);
+		progress_line_stop(&line);
+	}
+	view_release(batch->view);
+	batch->view = store_pin(batch->source.store);
+	return result;
+}
+
+/* Runs `attempt` until it no longer meets a table block that a live source could fetch. */
+static int fetch_paths_for(struct batch *batch, unsigned data,
+			   int (*attempt)(struct batch *, struct interest *, struct error *),
+			   struct error *err)
+{
+	for (int round = 1;; round++) {
+		struct interest wants = { .data = data };
+		int result = attempt(batch, &wants, err);
+		bool again =
+			batch->source.discovery && wants.paths.count && round < PATH_ROUND_LIMIT;
+
+		if (again)
+			result = fetch(batch, &wants, NULL, err);
+		interest_free(&wants);
+		if (!again || result < 0)
+			return result;
+	}
+}
+
+static int match_points(struct batch *batch, struct interest *wants, struct error *err)
+{
+	for (size_t i = 0; i < POINT_COUNT; i++) {
+		if (!batch->points[i])
+			continue;
+		selection_free(batch->selections[i]);
+		batch->selections[i] = point_match(batch->points[i], batch->view, wants, err);
+		if (batch->selections[i] && !batch->selections[i]->picks.count)
+			point_explain_no_match(batch->points[i], batch->view, err);
+		else if (batch->selections[i])
+			continue;
+		return error_prefix(err, "%s", point_options[i]);
+	}
+	return 0;
+}
+
+static const struct thresholds *thresholds_of(const struct batch *batch)
+{
+	return &batch->source.configuration->thresholds[batch->view->fabric->dialect];
+}
+
+static struct query query_of(const struct batch *batch)
+{
+	return (struct query){ .view = batch->view,
+			       .thresholds = thresholds_of(batch),
+			       .focus = batch->selections[FOCUS],
+			       .source = batch->selections[FROM],
+			       .destination = batch->selections[TO],
+			       .against = batch->source.against,
+			       .plan = batch->source.plan,
+			       .detail = batch->options->detail,
+			       .exact_focus = batch->options->exact_focus,
+			       .node = NO_NODE,
+			       .port = NO_PORT };
+}
+
+/* Runs the reports that trace routes, only to learn which paths they take. */
+static int rehearse_traces(struct batch *batch, struct interest *wants, struct error *err)
+{
+	struct report_options printing = batch->printing;
+	struct query query = query_of(batch);
+	int result = 0;
+
+	printing.quiet = true;
+	query.wants = wants;
+	for (size_t i = 0; i < batch->options->reports.count && result == 0; i++) {
+		const struct report *const *report = &batch->options->reports.items[i];
+		struct out discarded = { 0 };
+
+		if ((*report)->needs_ends)
+			result = report_print(report, 1, &query, &printing, &discarded, NULL, err);
+		free(discarded.data);
+	}
+	return result;
+}
+
+/* Counters are read only around the focus, unless a report may show those of other ports. */
+static bool counts_focus_only(const struct batch *batch)
+{
+	bool focus_only = batch->points[FOCUS] && !(batch->point_data & DATA_COUNTERS);
+
+	for (size_t i = 0; i < batch->options->reports.count; i++) {
+		const struct report *report = batch->options->reports.items[i];
+
+		focus_only &= report->sheet || report->needs & DATA_COUNTERS;
+	}
+	return focus_only;
+}
+
+static int read_again_after_interval(struct batch *batch, int64_t started_us,
+				     const struct selection *scope, struct error *err)
+{
+	struct progress_line line;
+
+	progress_line_start(&line, "Waiting for the interval", batch->printing.quiet);
+	clock_sleep_us(MAX(
+		started_us + batch->options->interval_seconds * INT64_C(1000000) - clock_us(), 0));
+	progress_line_stop(&line);
+	return fetch(batch, &(struct interest){ .data = DATA_COUNTERS }, scope, err);
+}
+
+static int gather(struct batch *batch, struct error *err)
+{
+	unsigned data = (batch->report_data | batch->point_data) & ~DATA_PATH_RECORDS;
+	unsigned later = counts_focus_only(batch) ? data & DATA_COUNTERS : 0;
+
+	if (fetch(batch, &(struct interest){ .data = data & ~later }, NULL, err) < 0 ||
+	    fetch_paths_for(batch, 0, match_points, err) < 0)
+		return -1;
+	if (!batch->source.discovery)
+		return 0;
+
+	const struct selection *scope = later ? batch->selections[FOCUS] : NULL;
+
+	if (later && fetch(batch, &(struct interest){ .data = later }, scope, err) < 0)
+		return -1;
+	if (batch->printing.interval &&
+	    read_again_after_interval(batch, clock_us(), scope, err) < 0)
+		return -1;
+	return fetch_paths_for(batch, batch->report_data & DATA_PATH_RECORDS, rehearse_traces, err);
+}
+
+static int clear_counters(struct batch *batch, struct error *err)
+{
+	const struct fabric *fabric = batch->view->fabric;
+	const struct options *options = batch->options;
+	LIST(port_id) ports = { 0 };
+	uint64_t counters = 0;
+
+	for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+		if (options->clearing == CLEAR_ALL || thresholds_of(batch)->limits[counter])
+			counters |= COUNTER_BIT(counter);
+	FOR_EACH_PORT(fabric, id) {
+		const struct port *port = fabric_port(fabric, id);
+		bool in_use = port->peer != NO_PORT || port->mute_peer ||
+			      (port->known && options->printing.asked & DATA_DOWN_PORTS);
+
+		if (in_use && selection_has_link(batch->selections[FOCUS], id,
+						 options->exact_focus ? NO_PORT : port->peer))
+			LIST_ADD(&ports, id);
+	}
+	int result = discover_clear_counters(batch->source.discovery, ports.items, ports.count,
+					     counters, err);
+
+	free(ports.items);
+	return result;
+}
+
+/* Names what did not answer. Returns whether anything is missing. */
+static bool tell_gaps(const struct view *view)
+{
+	const struct fabric *fabric = view->fabric;
+	size_t gaps = 0;
+
+	FOR_EACH_PORT(fabric, id) {
+		const struct port *port = fabric_port(fabric, id);
+		const struct node *node = fabric_node(fabric, port->node);
+		const struct reading *reading = counters_reading(view->counters, id);
+		const char *name = fabric_node_name(fabric, port->node);
+
+		if (port->mute_peer && gaps++ < GAP_LIST_LIMIT)
+			VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN,
+				"unknown beyond %s port %u: nothing answers there", name,
+				port->number);
+		if (node->silent_since_ms && id == node->first_port && gaps++ < GAP_LIST_LIMIT)
+			VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN, "%s stopped answering", name);
+		if (!node->silent_since_ms && reading && reading->unanswered &&
+		    gaps++ < GAP_LIST_LIMIT)
+			VERBOSE(SUBSYSTEM_COUNTERS, LEVEL_WARN, "%s gave no counters for port %u",
+				name, port->number);
+	}
+	if (gaps > GAP_LIST_LIMIT)
+		VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN, "and %zu more; -o health lists them",
+			gaps - GAP_LIST_LIMIT);
+	if (*view->status.problem)
+		VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN, "%s", view->status.problem);
+	return gaps || view_is_incomplete(view);
+}
+
+static int print(struct batch *batch, struct error *err)
+{
+	const struct options *options = batch->options;
+	struct out out = out_to_descriptor(STDOUT_FILENO);
+	struct query query = query_of(batch);
+	struct error ignored;
+	bool found_fault;
+	int result = report_print(options->reports.items, options->reports.count, &query,
+				  &batch->printing, &out, &found_fault, err);
+
+	if (out_finish(&out, "the report", result < 0 ? &ignored : err) < 0 || result < 0)
+		return -1;
+	if (batch->source.discovery && options->clearing && clear_counters(batch, err) < 0)
+		return -1;
+
+	bool incomplete = batch->source.discovery && tell_gaps(batch->view);
+
+	if (options->check && found_fault)
+		return EXIT_FOUND;
+	return incomplete ? EXIT_INCOMPLETE : EXIT_DONE;
+}
+
+static void plan_data(struct batch *batch)
+{
+	const struct options *options = batch->options;
+
+	batch->printing.live = !options->files.count;
+	batch->printing.interval &= batch->printing.live;
+	batch->report_data = batch->printing.live ? batch->printing.asked : 0;
+	for (size_t i = 0; i < options->reports.count; i++) {
+		const struct report *report = options->reports.items[i];
+
+		batch->report_data |= report_data(report, options->detail, &batch->printing);
+	}
+	if (batch->printing.live && options->clearing)
+		batch->report_data |= DATA_LIDS;
+	/* A route in a point is fetched by the path when live, and needs the tables of a file. */
+	if (batch->points[FOCUS] && !batch->printing.live && strstr(options->focus, "route"))
+		batch->point_data |= DATA_LINEAR;
+}
+
+int run_reports(const struct options *options, const struct configuration *configuration,
+		struct error *err)
+{
+	struct batch batch = { .options = options, .printing = options->printing };
+	int result = report_check_form(options->reports.items, options->reports.count,
+				       options->printing.form, err);
+
+	if (result == 0)
+		result = parse_points(&batch, &configuration->settings, err);
+	if (result == 0) {
+		plan_data(&batch);
+		result = source_open(&batch.source, options, configuration,
+				     batch.report_data | batch.point_data, err);
+	}
+	if (result == 0)
+		result = gather(&batch, err);
+	if (result == 0)
+		result = print(&batch, err);
+	for (size_t i = 0; i < POINT_COUNT; i++) {
+		point_free(batch.points[i]);
+		selection_free(batch.selections[i]);
+	}
+	view_release(batch.view);
+	source_close(&batch.source);
+	return result;
+}

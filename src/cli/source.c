@@ -1,0 +1,122 @@
+#include "source.h"
+
+#include "fabscope/format/load.h"
+#include "fabscope/mad/local.h"
+#include "fabscope/sim/sim.h"
+
+static void annotate(struct fabric *fabric, void *context)
+{
+	(void)fabric;
+	(void)context;
+}
+
+static struct store *new_store(struct source *source)
+{
+	struct store *store = store_new();
+
+	store_set_annotator(store, annotate, source);
+	return store;
+}
+
+static int load_files(struct source *source, struct store *store, const char *const *paths,
+		      size_t count, unsigned wanted, struct error *err)
+{
+	struct dataset dataset;
+
+	(void)source;
+	if (format_load(paths, count, wanted, &dataset, err) < 0)
+		return -1;
+	store_publish(store, &dataset);
+	dataset_free(&dataset);
+	return 0;
+}
+
+static int load_against(struct source *source, struct error *err)
+{
+	const struct options *options = source->options;
+	struct store *store = new_store(source);
+	int result = load_files(source, store, options->against.items, options->against.count,
+				DATA_ALL & ~(DATA_ROUTES | DATA_QOS), err);
+
+	if (result == 0)
+		source->against = store_pin(store);
+	store_free(store);
+	return result;
+}
+
+static int open_demo(const char *what, struct transport *transport, struct error *err)
+{
+	struct dataset dataset;
+	struct sim *sim = NULL;
+
+	if (sim_is_builtin(what))
+		sim = sim_builtin(what, err);
+	else if (format_load(&what, 1, DATA_ALL, &dataset, err) == 0)
+		sim = sim_from_dataset(&dataset, err);
+	if (!sim)
+		return -1;
+	*transport = sim_transport(sim);
+	return 0;
+}
+
+static int attach(struct source *source, struct transport transport, struct error *err)
+{
+	struct local_state state;
+	struct error ignored;
+
+	if (transport.local_state(transport.context, &state, &ignored) == 0 && !state.simulated)
+		text_copy(source->port_name, sizeof(source->port_name), state.name);
+	source->discovery =
+		discover_new(transport, source->store, &source->configuration->discovery, err);
+	return source->discovery ? 0 : -1;
+}
+
+int source_open(struct source *source, const struct options *options,
+		const struct configuration *configuration, unsigned wanted, struct error *err)
+{
+	struct transport transport;
+
+	*source = (struct source){ .options = options, .configuration = configuration };
+	source->store = new_store(source);
+	if (options->against.count && load_against(source, err) < 0)
+		return -1;
+	if (options->files.count)
+		return load_files(source, source->store, options->files.items, options->files.count,
+				  wanted, err);
+	if ((options->demo ? open_demo(options->demo, &transport, err)
+			   : local_open(options->adapter, options->port, &transport, err)) < 0)
+		return -1;
+	return attach(source, transport, err);
+}
+
+static void detach(struct source *source)
+{
+	if (source->discovery)
+		discover_free(source->discovery);
+	store_free(source->store);
+}
+
+void source_close(struct source *source)
+{
+	detach(source);
+	view_release(source->against);
+}
+
+int source_change_port(struct source *source, const char *name, struct error *err)
+{
+	struct source moved = *source;
+	struct transport transport;
+
+	if (local_open(name, NULL, &transport, err) < 0)
+		return -1;
+	moved.store = new_store(source);
+	if (attach(&moved, transport, err) < 0 || discover_start(moved.discovery, err) < 0) {
+		detach(&moved);
+		return -1;
+	}
+	detach(source);
+	source->store = moved.store;
+	source->discovery = moved.discovery;
+	text_copy(source->port_name, sizeof(source->port_name), moved.port_name);
+	return 0;
+}
