@@ -55,7 +55,7 @@ deps:
 clean:
 	rm -rf build
 
-$(PROGRAM): $(BUILD)/obj/src/cli/main.o $(LIBRARY)
+$(PROGRAM): $(SOURCES:%.c=$(BUILD)/obj/%.o)
 	echo "  LINK  $@"
 	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
 

@@ -1,0 +1,40 @@
+/* Weak stand-ins for modules that are not written yet. */
+#include <stdlib.h>
+
+#include "fabscope/discover/discover.h"
+#include "fabscope/focus/focus.h"
+#include "fabscope/format/snapshot.h"
+#include "fabscope/mad/local.h"
+#include "fabscope/report/report.h"
+#include "fabscope/sim/sim.h"
+#include "fabscope/ui/ui.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+#define WEAK __attribute__((weak))
+#define MISSING error_set(err, "%s is not built yet", __func__)
+
+WEAK const struct report node_reports[1], link_reports[1], route_reports[1], plan_reports[1], comparison_reports[1], log_reports[1];
+
+WEAK struct discovery *discover_new(struct transport t, struct store *s, const struct discover_options *o, struct error *err) { MISSING; return NULL; }
+WEAK void discover_free(struct discovery *d) {}
+WEAK int discover_start(struct discovery *d, struct error *err) { return MISSING; }
+WEAK int discover_fetch(struct discovery *d, const struct interest *w, const struct selection *s, struct progress *p, struct error *err) { return MISSING; }
+WEAK int discover_clear_counters(struct discovery *d, const port_id *p, size_t n, uint64_t c, struct error *err) { return MISSING; }
+WEAK struct local_port *local_ports(size_t *count) { *count = 0; return NULL; }
+WEAK int local_open(const char *a, const char *p, struct transport *t, struct error *err) { return MISSING; }
+WEAK struct point *point_parse(const char *t, size_t *m, struct error *err) { MISSING; return NULL; }
+WEAK void point_free(struct point *p) {}
+WEAK unsigned point_needs(const struct point *p) { return 0; }
+WEAK struct selection *point_match(const struct point *p, const struct view *v, struct interest *w, struct error *err) { MISSING; return NULL; }
+WEAK int point_explain_no_match(const struct point *p, const struct view *v, struct error *err) { return MISSING; }
+WEAK bool snapshot_recognize(struct bytes head) { return false; }
+WEAK int snapshot_read(struct input *i, unsigned w, struct dataset *d, struct error *err) { return MISSING; }
+WEAK bool sim_is_builtin(const char *what) { return true; }
+WEAK struct sim *sim_builtin(const char *what, struct error *err) { MISSING; return NULL; }
+WEAK struct sim *sim_from_dataset(struct dataset *d, struct error *err) { MISSING; return NULL; }
+WEAK struct transport sim_transport(struct sim *sim) { abort(); }
+WEAK int ui_run(const struct ui_setup *s, struct error *err) { return MISSING; }
+WEAK void ui_restore_terminal(void) {}
+WEAK int ui_check_settings(const struct settings *s, struct error *err) { return 0; }
+WEAK void ui_default_settings(struct settings *s) {}
