@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fabscope/base/input.h"
+#include "fabscope/base/out.h"
 #include "fabscope/model/store.h"
 
 /* Whether a file that starts with `head` is a snapshot. */
@@ -12,3 +13,6 @@ bool snapshot_recognize(struct bytes head);
  * skipped. On failure the dataset is only good for freeing.
  */
 int snapshot_read(struct input *input, unsigned wanted, struct dataset *dataset, struct error *err);
+
+/* Writes all that the view holds. `arguments` is the command line, for the root element. */
+void snapshot_write(const struct view *view, const char *arguments, struct out *out);

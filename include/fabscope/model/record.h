@@ -21,6 +21,7 @@ enum port_record {
 	PORT_SC_TO_VL_RECEIVE,
 	PORT_VL_ARBITRATION,
 	PORT_BUFFER_CONTROL,
+	PORT_CONGESTION_TABLE, /* Omni-Path: the index limit in 2 bytes, then any entries */
 	/* Text */
 	PORT_CAGE_LABEL, /* as printed on the switch: 1/1/2 */
 	PORT_DETAILS, /* this and the rest come from a plan; a cable's are on both its ends */
