@@ -273,9 +273,9 @@ static void plan_data(struct batch *batch)
 	}
 	if (batch->printing.live && options->clearing)
 		batch->report_data |= DATA_LIDS;
-	/* A route in a point is fetched by the path when live, and needs the tables of a file. */
-	if (batch->points[FOCUS] && !batch->printing.live && strstr(options->focus, "route"))
-		batch->point_data |= DATA_LINEAR;
+	/* A route in a point is fetched a block a hop. */
+	if (batch->printing.live)
+		batch->point_data &= ~DATA_ROUTES;
 }
 
 int run_reports(const struct options *options, const struct configuration *configuration,

@@ -1,13 +1,18 @@
 #include "source.h"
 
 #include "fabscope/format/load.h"
+#include "fabscope/format/name_map.h"
+#include "fabscope/format/plan_file.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/sim/sim.h"
 
 static void annotate(struct fabric *fabric, void *context)
 {
-	(void)fabric;
-	(void)context;
+	const struct source *source = context;
+
+	name_map_apply(source->names, fabric);
+	if (source->plan)
+		plan_annotate(source->plan, fabric);
 }
 
 static struct store *new_store(struct source *source)
@@ -18,12 +23,11 @@ static struct store *new_store(struct source *source)
 	return store;
 }
 
-static int load_files(struct source *source, struct store *store, const char *const *paths,
+static int load_files(struct store *store, const char *const *paths,
 		      size_t count, unsigned wanted, struct error *err)
 {
 	struct dataset dataset;
 
-	(void)source;
 	if (format_load(paths, count, wanted, &dataset, err) < 0)
 		return -1;
 	store_publish(store, &dataset);
@@ -35,13 +39,27 @@ static int load_against(struct source *source, struct error *err)
 {
 	const struct options *options = source->options;
 	struct store *store = new_store(source);
-	int result = load_files(source, store, options->against.items, options->against.count,
+	int result = load_files(store, options->against.items, options->against.count,
 				DATA_ALL & ~(DATA_ROUTES | DATA_QOS), err);
 
 	if (result == 0)
 		source->against = store_pin(store);
 	store_free(store);
 	return result;
+}
+
+static int load_extras(struct source *source, struct error *err)
+{
+	const struct options *options = source->options;
+	const char *map = settings_text(&source->configuration->settings, "fabric", "node_name_map", "");
+
+	source->names = name_map_load(*map ? map : NULL, err);
+	if (!source->names)
+		return -1;
+	source->plan = options->plan ? plan_load(options->plan, err) : NULL;
+	if (options->plan && !source->plan)
+		return -1;
+	return options->against.count ? load_against(source, err) : 0;
 }
 
 static int open_demo(const char *what, struct transport *transport, struct error *err)
@@ -78,10 +96,10 @@ int source_open(struct source *source, const struct options *options,
 
 	*source = (struct source){ .options = options, .configuration = configuration };
 	source->store = new_store(source);
-	if (options->against.count && load_against(source, err) < 0)
+	if (load_extras(source, err) < 0)
 		return -1;
 	if (options->files.count)
-		return load_files(source, source->store, options->files.items, options->files.count,
+		return load_files(source->store, options->files.items, options->files.count,
 				  wanted, err);
 	if ((options->demo ? open_demo(options->demo, &transport, err)
 			   : local_open(options->adapter, options->port, &transport, err)) < 0)
@@ -100,6 +118,8 @@ void source_close(struct source *source)
 {
 	detach(source);
 	view_release(source->against);
+	plan_free(source->plan);
+	name_map_free(source->names);
 }
 
 int source_change_port(struct source *source, const char *name, struct error *err)

@@ -11,6 +11,7 @@ struct source {
 	char port_name[64];	     /* the local port in use, or "" */
 	const struct view *against;
 	struct plan *plan;
+	struct name_map *names;
 };
 
 /* Files are read now, at least for the enum data in `wanted`. Close *source whatever the result. */

@@ -4,6 +4,8 @@
 #include "fabscope/discover/discover.h"
 #include "fabscope/focus/focus.h"
 #include "fabscope/format/snapshot.h"
+#include "fabscope/format/name_map.h"
+#include "fabscope/format/plan_file.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/report/report.h"
 #include "fabscope/sim/sim.h"
@@ -34,6 +36,12 @@ WEAK bool sim_is_builtin(const char *what) { return true; }
 WEAK struct sim *sim_builtin(const char *what, struct error *err) { MISSING; return NULL; }
 WEAK struct sim *sim_from_dataset(struct dataset *d, struct error *err) { MISSING; return NULL; }
 WEAK struct transport sim_transport(struct sim *sim) { abort(); }
+WEAK struct name_map *name_map_load(const char *p, struct error *err) { return (void *)"";}
+WEAK void name_map_free(struct name_map *m) {}
+WEAK void name_map_apply(const struct name_map *m, struct fabric *f) {}
+WEAK struct plan *plan_load(const char *p, struct error *err) { MISSING; return NULL; }
+WEAK void plan_free(struct plan *p) {}
+WEAK void plan_annotate(const struct plan *p, struct fabric *f) {}
 WEAK int ui_run(const struct ui_setup *s, struct error *err) { return MISSING; }
 WEAK void ui_restore_terminal(void) {}
 WEAK int ui_check_settings(const struct settings *s, struct error *err) { return 0; }
