@@ -265,7 +265,11 @@ static void plan_data(struct batch *batch)
 
 	batch->printing.live = !options->files.count;
 	batch->printing.interval &= batch->printing.live;
-	batch->report_data = batch->printing.live ? batch->printing.asked : 0;
+	/* A file shows whatever it holds, as if all of it had been asked for. */
+	if (batch->printing.live)
+		batch->report_data = batch->printing.asked;
+	else
+		batch->printing.asked = DATA_ALL;
 	for (size_t i = 0; i < options->reports.count; i++) {
 		const struct report *report = options->reports.items[i];
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "fabscope/base/alloc.h"
 #include "fabscope/model/fabric.h"
 
 enum counter {
