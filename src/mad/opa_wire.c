@@ -1,5 +1,7 @@
 #include "fabscope/mad/opa_wire.h"
 
+#include "fabscope/base/alloc.h"
+
 const struct opa_counter opa_counters[OPA_COUNTER_COUNT] = {
 	{ COUNTER_XMIT_DATA, { BYTES(8, 8), BYTES(8, 8), 0 } },
 	{ COUNTER_RCV_DATA, { BYTES(16, 8), BYTES(16, 8), 0 } },
