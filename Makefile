@@ -50,10 +50,10 @@ demo: all
 	$(PROGRAM) --demo
 
 deps:
-	sh packaging/install-deps build $(if $(filter-out deps all demo install,$(MAKECMDGOALS)),test)
+	sh packaging/install-deps build $(if $(filter-out deps all demo install uninstall,$(MAKECMDGOALS)),test)
 
 clean:
-	rm -rf build
+	rm -rf $(filter-out build/peers,$(wildcard build/*))
 
 $(PROGRAM): $(SOURCES:%.c=$(BUILD)/obj/%.o)
 	echo "  LINK  $@"
@@ -74,5 +74,5 @@ build/gen/%.ini.inc: themes/%.ini
 	od -An -v -tx1 $< | sed 's/ \(..\)/0x\1,/g' > $@
 
 include tests/tests.mk
--include packaging/install.mk
+include packaging/install.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

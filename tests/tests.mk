@@ -9,6 +9,9 @@ PRELOAD := $(if $(PRELOAD_SOURCES),build/tests/libsimumad.so)
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_$(or $(ONLY),*).c))
 FUZZ_SECONDS ?= 2
 
+# The peers are in sbin, and opensm may be only unpacked.
+export PATH := $(PATH):/usr/sbin:$(abspath build/peers/usr/sbin)
+
 test:
 	+$(PARALLEL) test-programs
 	+$(PARALLEL) SANITIZE=address program unit-programs
