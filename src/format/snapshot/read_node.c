@@ -47,8 +47,8 @@ int add_node(struct reader *reader, const struct frame *frame, struct error *err
 /* Multicast LIDs also come in their 16-bit form. */
 static uint32_t long_mlid(uint32_t lid)
 {
-	return lid >= OPA_MULTICAST_BASE_16 && lid <= UINT16_MAX + 1
-		       ? lid - OPA_MULTICAST_BASE_16 + multicast_first_lid(DIALECT_OPA)
+	return lid >= multicast_first_lid(DIALECT_IB) && lid <= UINT16_MAX + 1
+		       ? lid - multicast_first_lid(DIALECT_IB) + multicast_first_lid(DIALECT_OPA)
 		       : lid;
 }
 
