@@ -25,6 +25,7 @@ struct local_state {
 	uint8_t number; /* 0 on a switch */
 	uint8_t state; /* enum port_state */
 	uint8_t sm_sl;
+	uint64_t guid; /* of the port; 0 if unknown */
 	uint32_t lid, sm_lid;
 	bool has_full_pkey, has_limited_pkey; /* 0xffff, 0x7fff */
 	bool simulated;
