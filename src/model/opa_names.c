@@ -1,4 +1,6 @@
 /* Our words for Omni-Path's enumerations. */
+#include <stdio.h>
+
 #include "fabscope/base/alloc.h"
 #include "fabscope/model/opa.h"
 
@@ -94,4 +96,27 @@ const char *opa_quality_name(unsigned quality)
 	};
 
 	return name_in(names, COUNT_OF(names), quality);
+}
+
+static const char *reason_or_number(unsigned reason, struct short_text *number)
+{
+	const char *name = opa_down_reason_name(reason);
+
+	snprintf(number->text, sizeof(number->text), "reason %u", reason);
+	return name ? name : number->text;
+}
+
+char *opa_down_describe(unsigned reason, unsigned neighbor_reason, char *buffer, size_t size)
+{
+	struct short_text numbers[2];
+	const char *own = reason_or_number(reason, &numbers[0]);
+	const char *neighbor = reason_or_number(neighbor_reason, &numbers[1]);
+
+	if (!neighbor_reason)
+		snprintf(buffer, size, "%s", own);
+	else if (!reason)
+		snprintf(buffer, size, "neighbour: %s", neighbor);
+	else
+		snprintf(buffer, size, "%s; neighbour: %s", own, neighbor);
+	return buffer;
 }

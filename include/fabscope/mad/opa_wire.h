@@ -57,13 +57,13 @@ enum opa_attribute {
 
 /* Where the parts of a modifier start. The first port or block is in the low bits. */
 enum {
-	OPA_COUNT_SHIFT = 24, /* ports or blocks: at least 1 */
+	OPA_COUNT_SHIFT = 24,	 /* ports or blocks: at least 1 */
 	OPA_POSITION_SHIFT = 22, /* which 64 ports of a mask */
 	OPA_CABLE_ADDRESS_SHIFT = 19,
 	OPA_PKEY_PORT_SHIFT = 16,
-	OPA_SECTION_SHIFT = 16, /* of VL arbitration */
-	OPA_CABLE_LENGTH_SHIFT = 13, /* less 1 */
-	OPA_ENTRY_PORT_SHIFT = 8, /* of SC to SC */
+	OPA_SECTION_SHIFT = 16,		  /* of VL arbitration */
+	OPA_CABLE_LENGTH_SHIFT = 13,	  /* less 1 */
+	OPA_ENTRY_PORT_SHIFT = 8,	  /* of SC to SC */
 	OPA_START_CONFIGURATION = 1 << 9, /* changes the port even on a Get: never send it */
 };
 

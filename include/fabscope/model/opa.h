@@ -8,7 +8,7 @@
 #include "fabscope/model/layout.h"
 
 enum {
-	OPA_VL_COUNT = 32,  /* likewise service levels and service channels */
+	OPA_VL_COUNT = 32, /* likewise service levels and service channels */
 };
 
 #define OPA_PERMISSIVE_LID UINT32_MAX
@@ -323,3 +323,6 @@ const char *opa_offline_reason_name(unsigned reason);
 const char *opa_init_reason_name(unsigned reason);
 const char *opa_port_type_name(unsigned type);
 const char *opa_quality_name(unsigned quality);
+/* Why a link went down, from both ends' reasons: "reboot", "neighbour: reboot". Returns `buffer`.
+ */
+char *opa_down_describe(unsigned reason, unsigned neighbor_reason, char *buffer, size_t size);
