@@ -105,6 +105,7 @@ enum opa_pma_attribute {
 enum {
 	OPA_PMA_REPLY_TOO_LARGE = 0x100, /* statuses */
 	OPA_PMA_WRONG_COUNT = 0x200,
+	OPA_PMA_FAILED = 0x300,
 
 	OPA_STATUS_PORT = BYTES(0, 1), /* also starts a port's record in the other two replies */
 	OPA_STATUS_VL_MASK = BYTES(4, 4),

@@ -42,8 +42,11 @@ bool cable_of_port(const struct fabric *fabric, port_id port, struct cable *cabl
 bool cable_monitors_of_port(const struct fabric *fabric, port_id port,
 			    struct cable_monitors *monitors);
 
-/* Whether the module of this identity page has monitors worth reading. */
-bool cable_has_monitors(const void *identity);
+/*
+ * Where the module of this identity page keeps its monitors; false if it has none. The range leaves
+ * out the alarm flags, which reading would clear.
+ */
+bool cable_monitor_range(const void *identity, unsigned *address, unsigned *size);
 const char *cable_kind_name(enum cable_kind kind); /* "passive copper"; "" if unknown */
 /* Optical power in dBm, and never below the -40 that a module can measure. */
 double cable_dbm(double milliwatts);
