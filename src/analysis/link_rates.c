@@ -21,7 +21,7 @@ bool link_is_split(const struct fabric *fabric, port_id id)
 	       port->rate.speed >= SPEED_HDR && port->rate.speed <= SPEED_XDR;
 }
 
-bool link_is_internal(const struct fabric *fabric, port_id id)
+bool link_is_to_aggregator(const struct fabric *fabric, port_id id)
 {
 	port_id peer = fabric_port(fabric, id)->peer;
 
@@ -48,7 +48,7 @@ struct rate sibling_rate(const struct fabric *fabric, node_id id, bool to_switch
 
 		if (port->peer == NO_PORT || !rate.width || rate.speed == SPEED_UNNAMED ||
 		    (fabric_node_of(fabric, port->peer)->type == NODE_SWITCH) != to_switches ||
-		    link_is_internal(fabric, each))
+		    link_is_to_aggregator(fabric, each))
 			continue;
 		widths[rate.width % VALUE_LIMIT]++;
 		speeds[rate.speed]++;

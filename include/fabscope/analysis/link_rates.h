@@ -22,4 +22,4 @@ struct rate sibling_rate(const struct fabric *fabric, node_id node, bool to_swit
 /* Two lanes of a four-lane cage, as HDR100 and NDR200 use by design. */
 bool link_is_split(const struct fabric *fabric, port_id port);
 /* Whether it leads to an aggregation node, inside a switch. */
-bool link_is_internal(const struct fabric *fabric, port_id port);
+bool link_is_to_aggregator(const struct fabric *fabric, port_id port);

@@ -56,7 +56,7 @@ void check_cables(struct findings *findings)
 		if (!cable_starts_at(fabric, id) &&
 		    !(port->mute_peer && port->last_peer == NO_PORT))
 			continue;
-		if (port->peer != NO_PORT && link_is_internal(fabric, id))
+		if (port->peer != NO_PORT && link_is_to_aggregator(fabric, id))
 			continue;
 
 		struct troubles troubles = cable_troubles(query->view, query->thresholds, id);

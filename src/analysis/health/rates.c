@@ -107,7 +107,7 @@ void check_rates(struct findings *findings)
 			const struct port *near = fabric_port(fabric, each);
 
 			if (near->peer == NO_PORT || !cable_starts_at(fabric, each) ||
-			    link_is_internal(fabric, each))
+			    link_is_to_aggregator(fabric, each))
 				continue;
 
 			const struct port *far = fabric_port(fabric, near->peer);
