@@ -8,8 +8,6 @@
 
 #include "fabscope/base/verbose.h"
 
-enum { TABLE_LIMIT = 16 * 1024 };
-
 static void free_node(struct draft_node *node)
 {
 	for (unsigned number = 0; number < node->port_room; number++) {
@@ -17,6 +15,7 @@ static void free_node(struct draft_node *node)
 		free(node->ports[number].reading);
 		blob_release(node->ports[number].info);
 	}
+	blob_release(node->switch_info);
 	free(node->ports);
 	free(node);
 }
@@ -273,20 +272,4 @@ int draft_link(struct draft *draft, struct draft_end a, struct draft_end b, stru
 	}
 	tell_rate(a, rate);
 	return 0;
-}
-
-struct draft_table *draft_table(struct draft *draft, uint64_t switch_guid, struct error *err)
-{
-	uint32_t position = index_get(&draft->table_guids, switch_guid);
-
-	if (position != INDEX_NONE)
-		return &draft->tables.items[position];
-	if (draft->tables.count >= TABLE_LIMIT) {
-		error_at(draft->at, err, "tables of more than %d switches", TABLE_LIMIT);
-		return NULL;
-	}
-	index_put(&draft->table_guids, switch_guid, (uint32_t)draft->tables.count);
-	LIST_ADD(&draft->tables,
-		 (struct draft_table){ .origin = draft->at, .switch_guid = switch_guid });
-	return &draft->tables.items[draft->tables.count - 1];
 }

@@ -27,20 +27,21 @@ struct draft_port {
 	struct rate_set enabled, supported;
 	uint8_t peer_number, lmc, state, physical;
 	bool known;
-	bool told_lid; /* by the port's own line, even if it is 0 */
+	bool has_untold_peer; /* it is up, and the files do not say what it is cabled to */
+	bool told_lid;	      /* by the port's own line, even if it is 0 */
 };
 
 struct draft_node {
-	uint64_t guid, system_guid;
+	uint64_t guid;
 	struct origin mentioned_at;
 	struct draft_node *original; /* of a second node that claims the same GUID */
 	struct draft_port *ports;    /* by number */
 	unsigned port_room;
 	unsigned port_count; /* as stated, or else the highest number met */
 	node_id built;
-	uint32_t vendor_id, revision;
-	uint16_t device_id, partition_cap;
-	uint8_t type, base_version, class_version;
+	struct node facts; /* only what NodeInfo adds to GUID, type and port count */
+	struct blob *switch_info;
+	uint8_t type;
 	bool described;	      /* it has a record of its own, and is not just somebody's far end */
 	bool lists_all_links; /* so that a port without one is down */
 	char description[DESCRIPTION_SIZE + 1];
@@ -99,8 +100,9 @@ struct draft {
 	struct destination *destinations; /* by LID, or NULL */
 	struct index node_guids, table_guids;
 	struct names texts;
-	size_t port_room;
-	uint64_t local_node_guid, local_port_guid, subnet_prefix;
+	size_t port_room, table_bytes;
+	bool multicast_is_whole; /* a switch without a table has an empty one */
+	uint64_t local_port_guid, subnet_prefix;
 	int64_t taken_ms;
 	unsigned wanted, has, cut_short; /* enum data */
 };
@@ -145,11 +147,17 @@ void draft_mention_lid(struct draft_end end, uint32_t lid);
 int draft_link(struct draft *draft, struct draft_end a, struct draft_end b, struct rate rate,
 	       struct error *err);
 
-/* The switch's entry in draft->tables, until the next call. NULL past the limit. */
-struct draft_table *draft_table(struct draft *draft, uint64_t switch_guid, struct error *err);
+int draft_add_sighting(struct draft *draft, const struct sighting *sighting, struct error *err);
+
+/* Starts a table of the switch. Its entry in draft->tables lasts until the next call. */
+struct draft_table *draft_table(struct draft *draft, uint64_t switch_guid, bool multicast,
+				struct error *err);
+/* Adds an exit port for the LID to the table of its kind, which must have been started. */
+int draft_route(struct draft *draft, struct draft_table *table, uint64_t lid, unsigned port,
+		struct error *err);
 
 /* The steps from a whole draft to a dataset, in order. The dataset may hold a snapshot. */
-int draft_settle_sightings(struct draft *draft, struct error *err);
-int draft_settle_tables(struct draft *draft, const struct fabric *fabric, struct error *err);
+int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, struct error *err);
+int draft_settle_tables(struct draft *draft, const struct fabric *snapshot, struct error *err);
 int draft_build(struct draft *draft, struct dataset *dataset, struct error *err);
 int draft_build_tables(struct draft *draft, struct dataset *dataset, struct error *err);

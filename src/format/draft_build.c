@@ -7,8 +7,8 @@
 static int build_node(const struct draft_node *from, struct fabric *fabric, node_id *id,
 		      struct error *err)
 {
-	const struct draft_node *facts = from->original ? from->original : from;
-	enum node_type type = facts->type ? facts->type : NODE_ADAPTER;
+	const struct draft_node *first = from->original ? from->original : from;
+	enum node_type type = first->type ? first->type : NODE_ADAPTER;
 	struct node *node;
 
 	*id = from->original ? NO_NODE : fabric_find_node(fabric, from->guid);
@@ -21,19 +21,22 @@ static int build_node(const struct draft_node *from, struct fabric *fabric, node
 					from->guid);
 		return 0;
 	}
-	*id = fabric_add_node(fabric, from->guid, type, MAX(facts->port_count, 1));
+	*id = fabric_add_node(fabric, from->guid, type, MAX(first->port_count, 1));
 	if (*id == NO_NODE)
 		return error_at(from->mentioned_at, err, "more than %d nodes or %d ports",
 				FABRIC_NODE_LIMIT, FABRIC_PORT_LIMIT);
-	fabric_describe_node(fabric, *id, facts->description);
+	fabric_describe_node(fabric, *id, first->description);
 	node = fabric_edit_node(fabric, *id);
-	node->system_guid = facts->system_guid;
-	node->vendor_id = facts->vendor_id;
-	node->revision = facts->revision;
-	node->device_id = facts->device_id;
-	node->partition_cap = facts->partition_cap;
-	node->base_version = facts->base_version;
-	node->class_version = facts->class_version;
+	node->system_guid = first->facts.system_guid;
+	node->vendor_id = first->facts.vendor_id;
+	node->revision = first->facts.revision;
+	node->device_id = first->facts.device_id;
+	node->partition_cap = first->facts.partition_cap;
+	node->base_version = first->facts.base_version;
+	node->class_version = first->facts.class_version;
+	if (from->switch_info)
+		fabric_set_node_record(fabric, *id, NODE_SWITCH_INFO, from->switch_info->data,
+				       from->switch_info->size);
 	return 0;
 }
 
@@ -65,7 +68,7 @@ static void build_state(const struct draft *draft, struct draft_end end, struct 
 	} else if (!port->state) {
 		port->state = end.number ? STATE_DOWN : STATE_ACTIVE;
 	} else {
-		port->mute_peer = end.number && port->state > STATE_DOWN;
+		port->mute_peer = end.number && port->state > STATE_DOWN && !from->has_untold_peer;
 	}
 	if (port->state > STATE_DOWN && !port->physical)
 		port->physical = PHYSICAL_LINK_UP;

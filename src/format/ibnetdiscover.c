@@ -193,12 +193,12 @@ static void take_values(struct reader *reader)
 {
 	struct draft_node *node = reader->node;
 
-	if (!node->vendor_id)
-		node->vendor_id = (uint32_t)reader->values[KEY_VENDOR] & 0xffffff;
-	if (!node->device_id)
-		node->device_id = (uint16_t)reader->values[KEY_DEVICE];
-	if (!node->system_guid)
-		node->system_guid = reader->values[KEY_SYSTEM];
+	if (!node->facts.vendor_id)
+		node->facts.vendor_id = (uint32_t)reader->values[KEY_VENDOR] & 0xffffff;
+	if (!node->facts.device_id)
+		node->facts.device_id = (uint16_t)reader->values[KEY_DEVICE];
+	if (!node->facts.system_guid)
+		node->facts.system_guid = reader->values[KEY_SYSTEM];
 	if (node->type == NODE_SWITCH && reader->switch_port_guid)
 		node->ports[0].guid = reader->switch_port_guid;
 	memset(reader->values, 0, sizeof(reader->values));

@@ -12,7 +12,8 @@
 enum { PREAMBLE_LIMIT = 64 * 1024 * 1024 };
 
 static const struct text_format *const text_formats[] = {
-	&ibnetdiscover_format,
+	&ibnetdiscover_format, &port_list_format,  &iblinkinfo_format, &link_list_format,
+	&db_csv_format,	       &route_dump_format, &fdbs_format,
 };
 
 /* One file being read. A format's state lasts across the lines of others. */
@@ -147,7 +148,9 @@ static int merge(struct loading *loading, struct error *err)
 		return error_set(err,
 				 "%s: an InfiniBand file cannot be added to an Omni-Path snapshot",
 				 draft->at.file);
-	if (draft_build(draft, dataset, err))
+	if (draft_settle_sightings(draft, dataset->fabric, err) ||
+	    draft_settle_tables(draft, dataset->fabric, err) || draft_build(draft, dataset, err) ||
+	    draft_build_tables(draft, dataset, err))
 		return -1;
 	if (!dataset->fabric->node_count)
 		return error_at(draft->at, err,

@@ -1,0 +1,172 @@
+/*
+ * Forwarding tables as ibroute and dump_fts print them, and OpenSM's opensm-lfts.dump.
+ *
+ *   Unicast lids [0x0-0x6a] of switch Lid 3 guid 0x0002c90200400000 (leaf01):
+ *   0x0006 018 : (Channel Adapter portguid 0x0002c90300100011: 'n01 mlx5_0')
+ *   1 valid lids dumped
+ */
+#include <inttypes.h>
+
+#include "fabscope/base/verbose.h"
+#include "text_format.h"
+
+/* In a multicast row, port p is an x in this column plus 2p. */
+enum { FIRST_PORT_COLUMN = 12 };
+
+struct reader {
+	bool in_table, multicast;
+	uint32_t table; /* in draft->tables */
+	uint32_t entries;
+};
+
+static bool claims(char *line)
+{
+	return scan_words(&line, "unicast lids [") || scan_words(&line, "multicast mlids [");
+}
+
+static void leave_unfinished(struct reader *reader, struct draft *draft, const char *why)
+{
+	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN, "%s:%" PRIu64 ": the table of 0x%016" PRIx64 " %s",
+		draft->at.file, draft->at.line, draft->tables.items[reader->table].switch_guid,
+		why);
+	draft->cut_short |= reader->multicast ? DATA_MULTICAST : DATA_LINEAR;
+}
+
+static int read_heading(struct reader *reader, struct draft *draft, char *at, struct error *err)
+{
+	struct draft_table *table;
+	uint64_t first, guid;
+	uint32_t lid = 0;
+	char *name;
+
+	if (reader->in_table)
+		leave_unfinished(reader, draft, "stops short");
+	reader->multicast = !scan_words(&at, "unicast");
+	if (!scan_past(&at, "[") || !scan_hex(&at, &first) || !scan_past(&at, "of switch") ||
+	    (scan_words(&at, "lid") && !scan_decimal(&at, UINT16_MAX, &lid)) ||
+	    !scan_past(&at, "guid") || !scan_hex(&at, &guid))
+		return error_at(
+			draft->at, err,
+			"expected a heading, as in: Unicast lids [0x0-0x6a] of switch Lid 3 guid 0xGUID (name):");
+	table = draft_table(draft, guid, reader->multicast, err);
+	if (!table)
+		return -1;
+	if (lid <= UNICAST_LID_LIMIT)
+		table->lid = lid;
+	if (scan_between_outermost(&at, '(', ')', &name)) {
+		scan_between_outermost(&(char *){ name }, '\'', '\'', &name);
+		table->name = draft_text(draft, name);
+	}
+	reader->table = (uint32_t)(table - draft->tables.items);
+	reader->in_table = true;
+	reader->entries = 0;
+	if (first > (reader->multicast ? multicast_first_lid(DIALECT_IB) : 1))
+		leave_unfinished(reader, draft, "has only a range of LIDs");
+	return 0;
+}
+
+static void read_destination(struct draft *draft, uint32_t lid, char *at)
+{
+	struct destination destination = { 0 };
+	char *name;
+
+	if (!draft->destinations)
+		draft->destinations = xcalloc(UNICAST_LID_LIMIT + 1, sizeof(destination));
+	if (draft->destinations[lid].port_guid || !(scan_words(&at, ": (") || scan_char(&at, '#')))
+		return;
+	destination.type = scan_words(&at, "switch")		? NODE_SWITCH
+			   : scan_words(&at, "channel adapter") ? NODE_ADAPTER
+			   : scan_words(&at, "router")		? NODE_ROUTER
+								: 0;
+	if (!scan_past(&at, "portguid") || !scan_hex(&at, &destination.port_guid))
+		return;
+	if (scan_char(&at, ':') && scan_between_outermost(&at, '\'', '\'', &name))
+		destination.name = draft_text(draft, name);
+	draft->destinations[lid] = destination;
+}
+
+static int read_exit(struct draft *draft, struct draft_table *table, uint64_t lid, char *at,
+		     struct error *err)
+{
+	char *digits = skip_blanks(at);
+	uint32_t port;
+
+	if (!scan_decimal(&at, EXIT_NONE, &port) || (*at && *at != ' ' && *at != '\t') ||
+	    (at - digits < 3 && !*at && *digits == '0'))
+		return error_at(draft->at, err, "expected a LID and a port, as in: 0x0006 018");
+	if (draft_route(draft, table, lid, port, err))
+		return -1;
+	read_destination(draft, (uint32_t)lid, at);
+	return 0;
+}
+
+static int read_members(struct draft *draft, struct draft_table *table, uint64_t lid,
+			const char *line, const char *at, struct error *err)
+{
+	for (; *at; at++) {
+		ptrdiff_t column = at - line - FIRST_PORT_COLUMN;
+
+		if (*at == ' ' || scan_at_end((char *)at))
+			continue;
+		if ((*at | 0x20) != 'x' || column < 0 || column % 2)
+			return error_at(
+				draft->at, err,
+				"an x is not under a port's number: the table's spacing has been changed");
+		if (draft_route(draft, table, lid, (unsigned)MIN(column / 2, EXIT_NONE), err))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_entry(struct reader *reader, struct draft *draft, char *line, struct error *err)
+{
+	struct draft_table *table = &draft->tables.items[reader->table];
+	char *at = line;
+	uint64_t lid;
+
+	if (!scan_hex(&at, &lid) || (lid > UNICAST_LID_LIMIT) != reader->multicast)
+		return error_at(draft->at, err, "expected a %scast LID",
+				reader->multicast ? "multi" : "uni");
+	reader->entries++;
+	return reader->multicast ? read_members(draft, table, lid, line, at, err)
+				 : read_exit(draft, table, lid, at, err);
+}
+
+static enum line_verdict read_line(void *state, struct draft *draft, char *line, struct error *err)
+{
+	struct reader *reader = state;
+	uint32_t count;
+
+	if (line[0] == '0' && (line[1] | 0x20) == 'x' && reader->in_table)
+		return read_entry(reader, draft, line, err) ? LINE_BAD : LINE_TAKEN;
+	if (claims(line))
+		return read_heading(reader, draft, line, err) ? LINE_BAD : LINE_TAKEN;
+	if (!reader->in_table || !strcasestr(line, "lids dumped") ||
+	    !scan_decimal(&line, UINT32_MAX, &count))
+		return LINE_FOREIGN;
+	reader->in_table = false;
+	/* Without "valid", the number is that of the LIDs that were looked at. */
+	if (scan_words(&line, "valid") && reader->entries < count)
+		return error_at(draft->at, err, "the table should have %u entries, but has %u",
+				count, reader->entries);
+	return LINE_TAKEN;
+}
+
+static int finish(void *state, struct draft *draft, struct error *err)
+{
+	const struct reader *reader = state;
+
+	if (reader->in_table)
+		return error_at(
+			draft->at, err,
+			"the last table lacks its \"lids dumped\" line: the file is cut short");
+	return 0;
+}
+
+const struct text_format route_dump_format = {
+	.name = "forwarding tables from ibroute, dump_fts or OpenSM",
+	.state_size = sizeof(struct reader),
+	.claims = claims,
+	.read = read_line,
+	.finish = finish,
+};
