@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 enum { FORMATTED_SIZE = 1024 };
 
@@ -56,19 +57,31 @@ void tree_json_member(struct tree *tree, const char *name)
 	json_member(tree, "", name);
 }
 
-static void xml_start_line(struct tree *tree)
+/* Inlined, so that the lengths of `before` and `after` are constants. */
+__attribute__((always_inline)) static inline void xml_name(struct out *out, const char *before,
+							   const char *name, const char *after)
+{
+	size_t length = strlen(name), size = strlen(before) + length + strlen(after);
+	char *end = out_reserve(out, size);
+
+	end = mempcpy(end, before, strlen(before));
+	end = mempcpy(end, name, length);
+	mempcpy(end, after, strlen(after));
+	out->size += size;
+}
+
+static inline void xml_start_line(struct tree *tree)
 {
 	if (tree->in_start_tag)
 		out_str(tree->out, ">\n");
 	tree->in_start_tag = false;
-	out_spaces(tree->out, tree->indent);
+	if (tree->indent)
+		out_spaces(tree->out, tree->indent);
 }
 
-static void xml_end_tag(struct tree *tree, const char *name)
+static inline void xml_end_tag(struct tree *tree, const char *name)
 {
-	out_str(tree->out, "</");
-	out_str(tree->out, name);
-	out_str(tree->out, ">\n");
+	xml_name(tree->out, "</", name, ">\n");
 }
 
 void tree_open(struct tree *tree, const char *name)
@@ -79,12 +92,22 @@ void tree_open(struct tree *tree, const char *name)
 		out_char(tree->out, '{');
 	} else {
 		xml_start_line(tree);
-		out_char(tree->out, '<');
-		out_str(tree->out, name);
+		xml_name(tree->out, "<", name, "");
 		tree->in_start_tag = true;
 	}
 	tree->indent += tree->indent_step;
 	tree->levels[++tree->depth] = (struct tree_level){ .name = name };
+}
+
+/* Up to and with the opening quote. */
+static inline void begin_attribute(struct tree *tree, const char *name)
+{
+	if (is_json(tree)) {
+		json_member(tree, "@", name);
+		out_char(tree->out, '"');
+	} else {
+		xml_name(tree->out, " ", name, "=\"");
+	}
 }
 
 void tree_attribute(struct tree *tree, const char *name, const char *text)
@@ -94,11 +117,47 @@ void tree_attribute(struct tree *tree, const char *name, const char *text)
 		out_json_string(tree->out, text);
 		return;
 	}
-	out_char(tree->out, ' ');
-	out_str(tree->out, name);
-	out_str(tree->out, "=\"");
+	begin_attribute(tree, name);
 	out_xml_text(tree->out, text);
 	out_char(tree->out, '"');
+}
+
+void tree_attribute_uint(struct tree *tree, const char *name, uint64_t value, unsigned digits)
+{
+	begin_attribute(tree, name);
+	for (uint64_t rest = value / 10; digits > 1; digits--, rest /= 10)
+		if (!rest)
+			out_char(tree->out, '0');
+	out_uint(tree->out, value, 0);
+	out_char(tree->out, '"');
+}
+
+void tree_attribute_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits)
+{
+	begin_attribute(tree, name);
+	out_hex(tree->out, value, digits);
+	out_char(tree->out, '"');
+}
+
+void tree_port_id(struct tree *tree, uint64_t guid, unsigned number)
+{
+	begin_attribute(tree, "id");
+	out_hex(tree->out, guid, 16);
+	out_char(tree->out, ':');
+	out_uint(tree->out, number, 0);
+	out_char(tree->out, '"');
+}
+
+void tree_date_attributes(struct tree *tree, int64_t ms)
+{
+	time_t seconds = ms ? (time_t)(ms / 1000) : time(NULL);
+	struct tm local = { 0 };
+	char date[64];
+
+	localtime_r(&seconds, &local);
+	strftime(date, sizeof(date), "%a %b %e %H:%M:%S %Y", &local);
+	tree_attribute(tree, "date", date);
+	tree_attribute_uint(tree, "unixtime", (uint64_t)seconds, 0);
 }
 
 void tree_attributef(struct tree *tree, const char *name, const char *format, ...)
@@ -161,16 +220,30 @@ void tree_close_with_uint(struct tree *tree, uint64_t value)
 	close_element(tree, false);
 }
 
-static void begin_leaf(struct tree *tree, const char *name)
+static void write_hex(struct tree *tree, uint64_t value, unsigned digits)
+{
+	if (is_json(tree))
+		out_char(tree->out, '"');
+	out_hex(tree->out, value, digits);
+	if (is_json(tree))
+		out_char(tree->out, '"');
+}
+
+void tree_close_with_hex(struct tree *tree, uint64_t value, unsigned digits)
+{
+	begin_content(tree);
+	write_hex(tree, value, digits);
+	close_element(tree, false);
+}
+
+static inline void begin_leaf(struct tree *tree, const char *name)
 {
 	if (is_json(tree)) {
 		json_member(tree, "", name);
 		return;
 	}
 	xml_start_line(tree);
-	out_char(tree->out, '<');
-	out_str(tree->out, name);
-	out_char(tree->out, '>');
+	xml_name(tree->out, "<", name, ">");
 }
 
 static void end_leaf(struct tree *tree, const char *name)
@@ -196,9 +269,7 @@ void tree_uint(struct tree *tree, const char *name, uint64_t value)
 void tree_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits)
 {
 	begin_leaf(tree, name);
-	out_bytes(tree->out, "\"", is_json(tree));
-	out_hex(tree->out, value, digits);
-	out_bytes(tree->out, "\"", is_json(tree));
+	write_hex(tree, value, digits);
 	end_leaf(tree, name);
 }
 

@@ -1,5 +1,7 @@
 #include "fabscope/model/groups.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,4 +55,30 @@ void member_groups_free(struct member_groups *groups)
 {
 	free(groups->items);
 	free(groups->records);
+}
+
+struct gid_halves gid_as_halves(const void *gid)
+{
+	struct gid_halves halves;
+
+	snprintf(halves.text, sizeof(halves.text), "0x%016" PRIx64 ":0x%016" PRIx64,
+		 bits_get(gid, BYTES(0, 8)), bits_get(gid, BYTES(8, 8)));
+	return halves;
+}
+
+static int by_port_guid(const void *a, const void *b, void *fabric)
+{
+	port_id first = ((const struct manager *)a)->port, second = ((const struct manager *)b)->port;
+	int order = COMPARE(fabric_port(fabric, first)->guid, fabric_port(fabric, second)->guid);
+
+	return order ? order : COMPARE(first, second);
+}
+
+struct manager *managers_by_port_guid(const struct fabric *fabric, size_t *count)
+{
+	const struct manager *all = fabric_managers(fabric, count);
+	struct manager *sorted = xmemdup(all, *count * sizeof(*all));
+
+	sort_items(sorted, *count, sizeof(*sorted), by_port_guid, (void *)fabric);
+	return sorted;
 }

@@ -44,10 +44,18 @@ void tree_open(struct tree *tree, const char *name);
 void tree_attribute(struct tree *tree, const char *name, const char *text);
 __attribute__((format(printf, 3, 4))) void tree_attributef(struct tree *tree, const char *name,
 							   const char *format, ...);
+/* As %0*llu and 0x%0*llx. */
+void tree_attribute_uint(struct tree *tree, const char *name, uint64_t value, unsigned digits);
+void tree_attribute_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits);
+/* id="0xGUID:NUMBER" */
+void tree_port_id(struct tree *tree, uint64_t guid, unsigned number);
+/* date and unixtime, of now if `ms` is 0. */
+void tree_date_attributes(struct tree *tree, int64_t ms);
 void tree_close(struct tree *tree);
 /* Closes an element that has attributes and text but no children, on the same line. */
 void tree_close_with_text(struct tree *tree, const char *text);
 void tree_close_with_uint(struct tree *tree, uint64_t value);
+void tree_close_with_hex(struct tree *tree, uint64_t value, unsigned digits);
 
 /* Leaves. Only tree_uint() makes a JSON number. All text is escaped. */
 void tree_text(struct tree *tree, const char *name, const char *text);

@@ -1,4 +1,4 @@
-/* The fabric's multicast groups, gathered from its member records. Any thread. */
+/* The fabric's multicast groups and subnet managers, in the order that reports list them. Any thread. */
 #pragma once
 
 #include "fabscope/model/fabric.h"
@@ -18,3 +18,13 @@ struct member_groups {
 /* Groups and members keep the order in which the source gave them. */
 struct member_groups member_groups_of(const struct fabric *fabric);
 void member_groups_free(struct member_groups *groups);
+
+struct gid_halves {
+	char text[40];
+};
+
+/* 0xfe80000000000000:0x0002c90300100130 */
+struct gid_halves gid_as_halves(const void *gid);
+
+/* A copy of the fabric's managers, for the caller to free. */
+struct manager *managers_by_port_guid(const struct fabric *fabric, size_t *count);

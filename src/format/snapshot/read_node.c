@@ -95,24 +95,10 @@ static int make_tables(struct reader *reader, struct error *err)
 		       : 0;
 }
 
-static enum table_kind table_of(enum part part)
-{
-	switch (part) {
-	case PART_LINEAR_ENTRY:
-		return TABLE_LINEAR;
-	case PART_MULTICAST_ENTRY:
-		return TABLE_MULTICAST;
-	case PART_GROUP_ENTRY:
-		return TABLE_PORT_GROUPS;
-	default:
-		return TABLE_GROUP_FORWARDING;
-	}
-}
-
 int open_table_entry(struct reader *reader, enum part part, const struct xml_attributes *attributes,
 		     struct error *err)
 {
-	enum table_kind kind = table_of(part);
+	enum table_kind kind = table_of_part(part);
 	const char *key = kind == TABLE_PORT_GROUPS ? "PortGroupNumber" : "LID";
 	struct leaf *leaf = &reader->leaf;
 	uint32_t given;
@@ -133,7 +119,7 @@ int open_table_entry(struct reader *reader, enum part part, const struct xml_att
 
 int close_table_entry(struct reader *reader, enum part part, char *text, struct error *err)
 {
-	enum table_kind kind = table_of(part);
+	enum table_kind kind = table_of_part(part);
 	const struct leaf *leaf = &reader->leaf;
 	struct port_mask *mask;
 	uint64_t value;

@@ -232,3 +232,17 @@ unsigned usual_tables(enum dialect dialect, const struct node_draft *draft)
 		kinds |= 1U << TABLE_PORT_GROUPS | 1U << TABLE_GROUP_FORWARDING;
 	return kinds;
 }
+
+enum table_kind table_of_part(enum part part)
+{
+	switch (part) {
+	case PART_LINEAR_ENTRY:
+		return TABLE_LINEAR;
+	case PART_MULTICAST_ENTRY:
+		return TABLE_MULTICAST;
+	case PART_GROUP_ENTRY:
+		return TABLE_PORT_GROUPS;
+	default:
+		return TABLE_GROUP_FORWARDING;
+	}
+}

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "fabscope/model/io_unit.h"
-#include "fabscope/model/opa.h"
+#include "fabscope/model/qos.h"
 #include "fabscope/model/sa_records.h"
 #include "fabscope/model/store.h"
 
@@ -17,8 +17,6 @@ enum {
 	PKEY_LIMIT = UINT16_MAX,
 	ARBITRATION_ENTRY_LIMIT = OPA_ARBITRATION_SECTION_SIZE / 2,
 	REQUIRED_AMONG = 8,
-	SC_DROP = 15,
-	SC_UNMAPPED = 0xe0 | SC_DROP, /* in PORT_SC_TO_SC, for an exit port that has no map */
 
 };
 
@@ -249,6 +247,8 @@ static inline enum counter element_counter(const struct element *element)
 
 /* Where an Omni-Path counter stops, which is also the most that opareport reads. */
 uint64_t counter_ceiling(enum counter counter);
+/* The table that an entry belongs to. */
+enum table_kind table_of_part(enum part part);
 /* The tables that a <SwitchData> stands for, unless <Tables> says otherwise. */
 unsigned usual_tables(enum dialect dialect, const struct node_draft *draft);
 
