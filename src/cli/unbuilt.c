@@ -3,7 +3,6 @@
 
 #include "fabscope/discover/discover.h"
 #include "fabscope/focus/focus.h"
-#include "fabscope/format/snapshot.h"
 #include "fabscope/format/name_map.h"
 #include "fabscope/format/plan_file.h"
 #include "fabscope/mad/local.h"
@@ -16,7 +15,7 @@
 #define WEAK __attribute__((weak))
 #define MISSING error_set(err, "%s is not built yet", __func__)
 
-WEAK const struct report node_reports[1], link_reports[1], route_reports[1], plan_reports[1], comparison_reports[1], log_reports[1];
+WEAK const struct report link_reports[1], route_reports[1], plan_reports[1], comparison_reports[1], log_reports[1];
 
 WEAK struct discovery *discover_new(struct transport t, struct store *s, const struct discover_options *o, struct error *err) { MISSING; return NULL; }
 WEAK void discover_free(struct discovery *d) {}
@@ -30,8 +29,6 @@ WEAK void point_free(struct point *p) {}
 WEAK unsigned point_needs(const struct point *p) { return 0; }
 WEAK struct selection *point_match(const struct point *p, const struct view *v, struct interest *w, struct error *err) { MISSING; return NULL; }
 WEAK int point_explain_no_match(const struct point *p, const struct view *v, struct error *err) { return MISSING; }
-WEAK bool snapshot_recognize(struct bytes head) { return false; }
-WEAK int snapshot_read(struct input *i, unsigned w, struct dataset *d, struct error *err) { return MISSING; }
 WEAK bool sim_is_builtin(const char *what) { return true; }
 WEAK struct sim *sim_builtin(const char *what, struct error *err) { MISSING; return NULL; }
 WEAK struct sim *sim_from_dataset(struct dataset *d, struct error *err) { MISSING; return NULL; }

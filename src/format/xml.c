@@ -77,10 +77,10 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, c
 	}
 	if (parser->skipped_depth)
 		return;
-	switch (parser->collecting ? XML_SKIP
-				   : parser->handler.open(parser->handler.context,
-							  (const char *)name, &attributes,
-							  parser->err)) {
+	switch (parser->collecting
+			? XML_SKIP
+			: parser->handler.open(parser->handler.context, (const char *)name,
+					       &attributes, parser->err)) {
 	case XML_FAIL:
 		fail(parser);
 		break;

@@ -8,9 +8,9 @@
 
 enum {
 	XML_DEPTH_LIMIT = 32,
-	XML_ATTRIBUTE_LIMIT = 32, /* of one element */
+	XML_ATTRIBUTE_LIMIT = 32,   /* of one element */
 	XML_TEXT_LIMIT = 64 * 1024, /* bytes in one element, comment or tag */
-	XML_NAME_LIMIT = 4096, /* different names in a document */
+	XML_NAME_LIMIT = 4096,	    /* different names in a document */
 };
 
 struct xml_attributes {
@@ -24,8 +24,8 @@ struct bytes xml_attribute(const struct xml_attributes *attributes, const char *
 /* What to do with an element that has opened. */
 enum xml_step {
 	XML_FAIL = -1,
-	XML_SKIP, /* nothing more is heard of it or of its children */
-	XML_ENTER, /* its children are reported, and then its end */
+	XML_SKIP,    /* nothing more is heard of it or of its children */
+	XML_ENTER,   /* its children are reported, and then its end */
 	XML_COLLECT, /* its text is reported with its end; children are skipped */
 };
 

@@ -68,7 +68,8 @@ struct gid_halves gid_as_halves(const void *gid)
 
 static int by_port_guid(const void *a, const void *b, void *fabric)
 {
-	port_id first = ((const struct manager *)a)->port, second = ((const struct manager *)b)->port;
+	port_id first = ((const struct manager *)a)->port,
+		second = ((const struct manager *)b)->port;
 	int order = COMPARE(fabric_port(fabric, first)->guid, fabric_port(fabric, second)->guid);
 
 	return order ? order : COMPARE(first, second);

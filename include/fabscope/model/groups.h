@@ -1,4 +1,5 @@
-/* The fabric's multicast groups and subnet managers, in the order that reports list them. Any thread. */
+/* The fabric's multicast groups and subnet managers, in the order that reports list them. Any
+ * thread. */
 #pragma once
 
 #include "fabscope/model/fabric.h"

@@ -74,7 +74,8 @@ static int make_tables(struct reader *reader, struct error *err)
 	    counts[TABLE_GROUP_FORWARDING] > LINEAR_LID_LIMIT ||
 	    counts[TABLE_MULTICAST] > MULTICAST_ENTRY_LIMIT ||
 	    counts[TABLE_PORT_GROUPS] > PORT_GROUP_LIMIT)
-		return error_set(err, "a switch's tables are past the limits of %d LIDs, "
+		return error_set(err,
+				 "a switch's tables are past the limits of %d LIDs, "
 				 "%d multicast LIDs and %d port groups",
 				 LINEAR_LID_LIMIT, MULTICAST_ENTRY_LIMIT, PORT_GROUP_LIMIT);
 	for (enum table_kind kind = 0; kind < TABLE_KIND_COUNT; kind++) {
@@ -170,7 +171,8 @@ static int store_tables(struct reader *reader, struct error *err)
 		unsigned data = kind == TABLE_LINEAR_READ ? DATA_LINEAR : table_data[kind];
 
 		if (kinds >> kind & 1 && data & reader->wanted &&
-		    store_shared(reader, &tables->kinds[kind], reader->node, reader->previous_switch,
+		    store_shared(reader, &tables->kinds[kind], reader->node,
+				 reader->previous_switch,
 				 (struct bytes){ table->data, table->size }, err) < 0)
 			return -1;
 	}
@@ -208,7 +210,8 @@ static int store(struct reader *reader, enum node_record kind, const void *data,
 
 static int store_io_unit(struct reader *reader, struct error *err)
 {
-	if (store(reader, NODE_IO_UNIT, &reader->draft.node.io_unit, sizeof(struct io_unit), err) < 0 ||
+	if (store(reader, NODE_IO_UNIT, &reader->draft.node.io_unit, sizeof(struct io_unit), err) <
+		    0 ||
 	    store(reader, NODE_IO_CONTROLLERS, reader->controllers.items,
 		  reader->controllers.count * sizeof(struct io_controller), err) < 0)
 		return -1;
@@ -252,7 +255,8 @@ int close_node(struct reader *reader, struct error *err)
 	if (reader_has(reader, PART_IO_UNIT) && store_io_unit(reader, err) < 0)
 		return -1;
 	if (bits_get(draft->congestion, BYTES(0, OPA_CONGESTION_INFO_SIZE)) &&
-	    store(reader, NODE_CONGESTION_INFO, draft->congestion, OPA_CONGESTION_INFO_SIZE, err) < 0)
+	    store(reader, NODE_CONGESTION_INFO, draft->congestion, OPA_CONGESTION_INFO_SIZE, err) <
+		    0)
 		return -1;
 	return store_records(reader, saved_node_records, &reader->node_records, reader->node, err);
 }

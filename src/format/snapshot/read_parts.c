@@ -38,8 +38,8 @@ static int open_root(struct reader *reader, const struct xml_attributes *attribu
 
 static int close_root(struct reader *reader, struct error *err)
 {
-	static const unsigned skippable = DATA_COUNTERS | DATA_ROUTES | DATA_QOS |
-					  DATA_BUFFER_CONTROL | DATA_CABLE_INFO;
+	static const unsigned skippable =
+		DATA_COUNTERS | DATA_ROUTES | DATA_QOS | DATA_BUFFER_CONTROL | DATA_CABLE_INFO;
 	struct fabric *fabric = reader->dataset->fabric;
 
 	if (!fabric->node_count)

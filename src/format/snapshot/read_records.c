@@ -75,9 +75,10 @@ int store_records(struct reader *reader, const struct saved_record *rows,
 					 rows[row].is_array ? "a multiple of " : "", size);
 		if (rows == saved_fabric_records)
 			id = kind;
-		if (store_shared(reader, rows == saved_port_records   ? &fabric->port_records[kind]
-					 : rows == saved_node_records ? &fabric->node_records[kind]
-								      : &fabric->records,
+		if (store_shared(reader,
+				 rows == saved_port_records   ? &fabric->port_records[kind]
+				 : rows == saved_node_records ? &fabric->node_records[kind]
+							      : &fabric->records,
 				 id, id ? id - 1 : 0, (struct bytes){ piece->data, piece->size },
 				 err) < 0)
 			return -1;

@@ -8,12 +8,14 @@ static const char white_space[] = " \t\r\n";
 
 static unsigned digit_value(char character)
 {
-	unsigned decimal = (unsigned char)character - '0', letter = ((unsigned char)character | 32) - 'a';
+	unsigned decimal = (unsigned char)character - '0',
+		 letter = ((unsigned char)character | 32) - 'a';
 
 	return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
 }
 
-/* Most of a snapshot is numbers too short to overflow, and strtoull() would take a tenth of the time. */
+/* Most of a snapshot is numbers too short to overflow, and strtoull() would take a tenth of the
+ * time. */
 static bool read_short_number(const char *text, size_t length, uint64_t max, uint64_t *value)
 {
 	unsigned base = length > 2 && text[0] == '0' && text[1] == 'x' ? 16 : 10;
@@ -41,8 +43,8 @@ int read_number(const char *name, char *text, uint64_t max, uint64_t *value, str
 			 max);
 }
 
-int read_attribute(const char *name, const struct xml_attributes *attributes,
-		   const char *attribute, uint64_t max, uint32_t *value, struct error *err)
+int read_attribute(const char *name, const struct xml_attributes *attributes, const char *attribute,
+		   uint64_t max, uint32_t *value, struct error *err)
 {
 	struct bytes text = xml_attribute(attributes, attribute);
 	uint64_t number;
@@ -162,8 +164,7 @@ static int close_gid(struct reader *reader, const struct element *element, char 
 }
 
 /* A word that a later version added is passed over in a set, where nothing rests on it. */
-static int read_words(const struct element *element, char *text, uint64_t *value,
-		      struct error *err)
+static int read_words(const struct element *element, char *text, uint64_t *value, struct error *err)
 {
 	const struct words *words = element->words;
 	char *rest;

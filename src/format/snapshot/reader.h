@@ -12,7 +12,7 @@ enum { SNAPSHOT_MEMORY_LIMIT_MB = 640 };
 struct frame {
 	const struct element *element;
 	const struct element *next; /* the child that most likely comes next */
-	uint64_t seen; /* a bit for each required child */
+	uint64_t seen;		    /* a bit for each required child */
 	unsigned shift;
 };
 
@@ -32,13 +32,13 @@ struct leaf {
 struct reader {
 	struct dataset *dataset;
 	unsigned wanted;
-	size_t memory; /* bytes of records and tables so far */
+	size_t memory;	/* bytes of records and tables so far */
 	size_t claimed; /* bytes of tables, shared or not */
 	struct frame frames[XML_DEPTH_LIMIT + 1];
 	unsigned depth;
 	struct leaf leaf;
 
-	node_id node; /* NO_NODE until the open <Node> has been added */
+	node_id node;	     /* NO_NODE until the open <Node> has been added */
 	node_id first_added; /* of the added nodes, or NO_NODE */
 	port_id previous_port;
 	node_id previous_switch;
@@ -75,8 +75,8 @@ int reader_check_required(const struct frame *frame, struct error *err);
 
 /* read_values.c. `name` is the element's, for messages. */
 int read_number(const char *name, char *text, uint64_t max, uint64_t *value, struct error *err);
-int read_attribute(const char *name, const struct xml_attributes *attributes,
-		   const char *attribute, uint64_t max, uint32_t *value, struct error *err);
+int read_attribute(const char *name, const struct xml_attributes *attributes, const char *attribute,
+		   uint64_t max, uint32_t *value, struct error *err);
 int read_hex_bytes(const char *name, struct bytes digits, struct out *bytes, struct error *err);
 bool attribute_is(const struct xml_attributes *attributes, const char *name, const char *value);
 int open_value(struct reader *reader, const struct element *element,

@@ -14,9 +14,9 @@
 
 /* Saved files hold these words: add to them, but change none. They follow the bits' order. */
 static const char *const data_kinds[] = {
-	"PortInfo",   "LIDs",	    "SMs",	      "Counters",   "Linear",	"Multicast",
-	"PortGroups", "QoS",	    "BufferControl",  "CableInfo",  "IOUnits",	"Groups",
-	"VFs",	      "Quarantine", "LinkDownLog",    "DownPorts",  "PathRecords",
+	"PortInfo",   "LIDs",	    "SMs",	     "Counters",  "Linear",	 "Multicast",
+	"PortGroups", "QoS",	    "BufferControl", "CableInfo", "IOUnits",	 "Groups",
+	"VFs",	      "Quarantine", "LinkDownLog",   "DownPorts", "PathRecords",
 };
 static const char *const table_kinds[] = {
 	[TABLE_LINEAR] = "Linear",
@@ -29,8 +29,9 @@ static const char *const table_kinds[] = {
 _Static_assert((1 << COUNT_OF(data_kinds)) - 1 == DATA_ALL, "every kind of data needs a word");
 
 const struct root_flag root_flags[] = {
-	{ "stats", DATA_COUNTERS },	    { "routes", DATA_ROUTES },	      { "qosdata", DATA_QOS },
-	{ "bfrctrl", DATA_BUFFER_CONTROL }, { "downports", DATA_DOWN_PORTS }, { 0 },
+	{ "stats", DATA_COUNTERS },	  { "routes", DATA_ROUTES },
+	{ "qosdata", DATA_QOS },	  { "bfrctrl", DATA_BUFFER_CONTROL },
+	{ "downports", DATA_DOWN_PORTS }, { 0 },
 };
 
 /* clang-format off */

@@ -147,20 +147,20 @@ enum form {
 	FORM_BYTES, /* hex digits with no 0x */
 	FORM_GID,
 	FORM_CHOICE, /* one of `words` */
-	FORM_SET, /* the `words` of its bits */
+	FORM_SET,    /* the `words` of its bits */
 	FORM_COUNTER,
 	FORM_QUALITY,
 	FORM_REMARK, /* the word for a value that another element holds: not read */
-	FORM_OWN, /* its part's code does it all */
+	FORM_OWN,    /* its part's code does it all */
 };
 
 enum element_flag {
 	OMIT_ZERO = 1 << 0, /* a group: if all within it is left out */
-	REQUIRED = 1 << 1, /* by our reader; only among a group's first REQUIRED_AMONG children */
+	REQUIRED = 1 << 1,  /* by our reader; only among a group's first REQUIRED_AMONG children */
 	/* Of Omni-Path's, on InfiniBand: */
 	STAND_IN = 1 << 2, /* written for opareport to read, and skipped by us */
 	OPA_ONLY = 1 << 3, /* neither written nor read */
-	ADDED = 1 << 4, /* a counter that opareport lacks */
+	ADDED = 1 << 4,	   /* a counter that opareport lacks */
 };
 
 /* A row that stands for several elements, told apart by an attribute. */
@@ -178,12 +178,12 @@ struct words {
 
 struct element {
 	const char *name;
-	uint8_t form; /* enum form */
-	uint8_t part; /* enum part */
-	uint8_t flags; /* enum element_flag */
-	uint8_t digits; /* the least that are written */
+	uint8_t form;	 /* enum form */
+	uint8_t part;	 /* enum part */
+	uint8_t flags;	 /* enum element_flag */
+	uint8_t digits;	 /* the least that are written */
 	uint8_t section; /* of the arbitration table, for weights */
-	uint8_t fill; /* of a group's member, when the group opens */
+	uint8_t fill;	 /* of a group's member, when the group opens */
 	/* A member of the draft: a native integer, unless `place` names bits in it. */
 	uint32_t offset, size;
 	unsigned place;
@@ -276,7 +276,7 @@ struct saved_record {
 };
 
 enum {
-	SAVED_RECORD_LIMIT = 24, /* rows of one table */
+	SAVED_RECORD_LIMIT = 24,   /* rows of one table */
 	SAVED_RECORD_CHUNK = 1024, /* bytes in one element: a longer record takes several */
 	SAVED_RECORD_SIZE_LIMIT = 32 << 20,
 };

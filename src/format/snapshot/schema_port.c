@@ -6,7 +6,7 @@
 #define COUNTER(name) AT(port.reading.values[COUNTER_##name]), .form = FORM_COUNTER
 #define MAP(member) IN(member, BITS(3, 5)), DECIMAL
 #define QOS(which, member) .part = (which), AT(member), .data = DATA_QOS, .flags = OPA_ONLY
-#define WEIGHTS(which)                                                                           \
+#define WEIGHTS(which)                                                                             \
 	.part = PART_ARBITRATION, .data = DATA_QOS, .flags = OPA_ONLY,                             \
 	CHILDREN({ "Weight", .form = FORM_OWN, .part = PART_WEIGHT, .section = (which) })
 
@@ -16,11 +16,11 @@ enum { OPA_EXTRA = OPA_ONLY | OMIT_ZERO };
 static const char *const port_types[] = { "Unknown",  "Disconnected", "Fixed",
 					  "Variable", "Standard",     "SiPhotonics" };
 static const char *const speeds[] = {
-	[SPEED_NONE] = "None",	      [SPEED_SDR] = "SDR",	 [SPEED_DDR] = "DDR",
-	[SPEED_QDR] = "QDR",	      [SPEED_FDR10] = "FDR10",	 [SPEED_FDR] = "FDR",
-	[SPEED_EDR] = "EDR",	      [SPEED_HDR] = "HDR",	 [SPEED_NDR] = "NDR",
-	[SPEED_XDR] = "XDR",	      [SPEED_OPA_12G] = "12.5G", [SPEED_OPA_25G] = "25G",
-	[SPEED_OPA_50G] = "50G",      [SPEED_OPA_100G] = "100G", [SPEED_UNNAMED] = "Unnamed",
+	[SPEED_NONE] = "None",	 [SPEED_SDR] = "SDR",	    [SPEED_DDR] = "DDR",
+	[SPEED_QDR] = "QDR",	 [SPEED_FDR10] = "FDR10",   [SPEED_FDR] = "FDR",
+	[SPEED_EDR] = "EDR",	 [SPEED_HDR] = "HDR",	    [SPEED_NDR] = "NDR",
+	[SPEED_XDR] = "XDR",	 [SPEED_OPA_12G] = "12.5G", [SPEED_OPA_25G] = "25G",
+	[SPEED_OPA_50G] = "50G", [SPEED_OPA_100G] = "100G", [SPEED_UNNAMED] = "Unnamed",
 };
 static const char *const widths[] = { "0x", "1x", "2x", "3x",  "4x",  "5x", "6x",
 				      "7x", "8x", "9x", "10x", "11x", "12x" };

@@ -109,8 +109,9 @@ static void write_managers(struct writer *writer, const struct element *element)
 
 		if (addressed == (writer->section != PART_NONE))
 			continue;
-		*draft = (struct manager_draft){ managers[i], reference_to(writer, managers[i].port),
-						 port->guid, port->lid };
+		*draft =
+			(struct manager_draft){ managers[i], reference_to(writer, managers[i].port),
+						port->guid, port->lid };
 		if (writer->view->status.live)
 			draft->manager.key = 0;
 		writer_mark(writer, PART_MANAGER_PORT,
@@ -234,7 +235,8 @@ static void draft_whole(struct writer *writer)
 	writer_mark(writer, PART_LOCAL_PORT, fabric->local_port != NO_PORT);
 	writer_mark(writer, PART_VIRTUAL_FABRICS,
 		    fabric_record(fabric, FABRIC_VIRTUAL_FABRICS).size);
-	writer_mark(writer, PART_FABRIC_RECORD, write_records(writer, saved_fabric_records, 0, true));
+	writer_mark(writer, PART_FABRIC_RECORD,
+		    write_records(writer, saved_fabric_records, 0, true));
 }
 
 static void write_root(struct writer *writer, const char *arguments)

@@ -91,7 +91,8 @@ void write_node(struct writer *writer, const struct element *element, node_id id
 static void write_controllers(struct writer *writer, const struct element *element)
 {
 	size_t count;
-	const struct io_controller *all = fabric_io_controllers(writer->fabric, writer->node, &count);
+	const struct io_controller *all =
+		fabric_io_controllers(writer->fabric, writer->node, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		writer->draft.controller = all[i];
@@ -144,7 +145,8 @@ static void write_masks(struct writer *writer, const struct element *element, en
 			/* A port group's lowest bit stands for port 1. */
 			if (kind == TABLE_PORT_GROUPS)
 				value = value >> 1 |
-					(position + 1 < words ? masks[i].words[position + 1] << 63 : 0);
+					(position + 1 < words ? masks[i].words[position + 1] << 63
+							      : 0);
 			if (!value)
 				continue;
 			tree_open(tree, element->name);
@@ -153,7 +155,8 @@ static void write_masks(struct writer *writer, const struct element *element, en
 			if (kind == TABLE_MULTICAST || position)
 				tree_attribute_uint(tree, "pos", position, 0);
 			if (kind == TABLE_MULTICAST)
-				tree_attribute_hex(tree, "LID", multicast_first_lid(DIALECT_OPA) + i, 1);
+				tree_attribute_hex(tree, "LID",
+						   multicast_first_lid(DIALECT_OPA) + i, 1);
 			tree_close_with_hex(tree, value, 1);
 		}
 	}

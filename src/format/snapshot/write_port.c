@@ -174,7 +174,8 @@ static void write_series(struct writer *writer, const struct element *element)
 		if (element->part == PART_EXIT_SC && i && (draft->exit_map[i] & 0x1f) == SC_DROP)
 			continue;
 		if (element->part == PART_DOWN_LOG &&
-		    !bits_get(draft->port.down_log + (size_t)i * OPA_DOWN_ENTRY_SIZE, OPA_DOWN_TIME))
+		    !bits_get(draft->port.down_log + (size_t)i * OPA_DOWN_ENTRY_SIZE,
+			      OPA_DOWN_TIME))
 			continue;
 		write_element(writer, element, i);
 	}

@@ -12,7 +12,7 @@ struct writer {
 	struct tree tree;
 	/* By node: its number among the added nodes, from 1, or 0 if opareport may see it. */
 	uint32_t *added_numbers;
-	node_id *order; /* in which the nodes are written */
+	node_id *order;		 /* in which the nodes are written */
 	struct bitset addressed; /* the end ports that opareport will find by their LIDs */
 	enum part section;	 /* the added list that is being written, or PART_NONE */
 	node_id node;
