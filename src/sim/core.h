@@ -82,7 +82,8 @@ struct sim {
 	uint32_t sm_lid; /* what the ports were last told */
 	uint32_t next_lid;
 	unsigned lmc, sweep_delay_ms;
-	int64_t sweep_due_ms; /* 0 if the tables fit the cabling */
+	bool tables_stale; /* something changed since the last sweep */
+	int64_t sweep_due_ms; /* or 0 */
 	struct fabric *swept; /* the fabric that the tables were made for, or NULL */
 	struct sim_routes *routes; /* made from `swept` when first needed */
 	bool has_trees; /* the multicast tables in the truth are up to date */
@@ -131,6 +132,7 @@ port_id sim_follow_path(struct sim *sim, port_id from, const uint8_t *exits, uns
 port_id sim_reach_lid(struct sim *sim, uint32_t lid);
 /* The end ports that links join to `from`. Free its words. */
 struct bitset sim_joined_ports(const struct fabric *fabric, port_id from);
+void sim_forget_reach(struct sim *sim);
 
 /* The subnet manager */
 
