@@ -7,7 +7,6 @@
 #include "fabscope/format/plan_file.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/report/report.h"
-#include "fabscope/sim/sim.h"
 #include "fabscope/ui/ui.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -29,10 +28,6 @@ WEAK void point_free(struct point *p) {}
 WEAK unsigned point_needs(const struct point *p) { return 0; }
 WEAK struct selection *point_match(const struct point *p, const struct view *v, struct interest *w, struct error *err) { MISSING; return NULL; }
 WEAK int point_explain_no_match(const struct point *p, const struct view *v, struct error *err) { return MISSING; }
-WEAK bool sim_is_builtin(const char *what) { return true; }
-WEAK struct sim *sim_builtin(const char *what, struct error *err) { MISSING; return NULL; }
-WEAK struct sim *sim_from_dataset(struct dataset *d, struct error *err) { MISSING; return NULL; }
-WEAK struct transport sim_transport(struct sim *sim) { abort(); }
 WEAK struct name_map *name_map_load(const char *p, struct error *err) { return (void *)"";}
 WEAK void name_map_free(struct name_map *m) {}
 WEAK void name_map_apply(const struct name_map *m, struct fabric *f) {}

@@ -72,7 +72,6 @@ static void complete_port(struct sim *sim, port_id id)
 	complete_rate(sim, port);
 }
 
-
 static uint32_t first_free_lid(const struct fabric *fabric)
 {
 	uint32_t next = 1;

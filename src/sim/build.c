@@ -31,7 +31,8 @@ node_id sim_build_adapter(struct sim_builder *builder, const char *host, unsigne
 	char name[DESCRIPTION_SIZE + 1];
 
 	snprintf(name, sizeof(name), "%s %s_%u", host, builder->style->adapter_name, unit);
-	return brand(builder, sim_add_node(builder->sim, NODE_ADAPTER, guid, port_count, best, name),
+	return brand(builder,
+		     sim_add_node(builder->sim, NODE_ADAPTER, guid, port_count, best, name),
 		     builder->style->adapter_device_id);
 }
 

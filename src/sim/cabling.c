@@ -42,7 +42,9 @@ void sim_attach(struct sim *sim, port_id port)
 static struct rate_set rates_up_to(struct rate best)
 {
 	unsigned slowest = best.speed >= SPEED_OPA_12G ? SPEED_OPA_25G : SPEED_SDR;
-	unsigned widths = best.speed >= SPEED_OPA_12G ? 0x1e : best.speed >= SPEED_HDR ? 0x16 : 0x12;
+	unsigned widths = best.speed >= SPEED_OPA_12G ? 0x1e
+			  : best.speed >= SPEED_HDR   ? 0x16
+						      : 0x12;
 	unsigned speeds = ((1U << best.speed) - 1) & -(1U << slowest) & ~(1U << SPEED_FDR10);
 
 	return (struct rate_set){
@@ -96,7 +98,8 @@ static void train(struct sim *sim, port_id id, struct rate rate)
 	struct port *port = fabric_edit_port(sim->truth.fabric, id);
 
 	port->rate = rate;
-	port->lanes_in = port->lanes_out = sim->truth.fabric->dialect == DIALECT_OPA ? rate.width : 0;
+	port->lanes_in = port->lanes_out =
+		sim->truth.fabric->dialect == DIALECT_OPA ? rate.width : 0;
 	port->state = rate.width ? STATE_INIT : STATE_DOWN;
 	port->physical = rate.width ? PHYSICAL_LINK_UP : PHYSICAL_POLLING;
 	port->changed_ms = sim->started_ms ? sim->now_ms : 0;
@@ -166,6 +169,13 @@ void sim_set_rate(struct sim *sim, port_id port, struct rate rate)
 		if (end->lanes_out)
 			end->lanes_in = end->lanes_out = rate.width;
 	}
+	sim_leave(sim);
+}
+
+void sim_limit_membership(struct sim *sim, bool limited)
+{
+	sim_enter(sim);
+	sim->limited_member = limited;
 	sim_leave(sim);
 }
 

@@ -24,7 +24,8 @@ static node_id add_leaf(struct site *site, const char *role, unsigned number, st
 	char name[DESCRIPTION_SIZE];
 
 	snprintf(name, sizeof(name), "%s%02u", role, number);
-	node_id leaf = sim_build_switch(&site->builder, name, site->builder.style->switch_ports, best);
+	node_id leaf =
+		sim_build_switch(&site->builder, name, site->builder.style->switch_ports, best);
 
 	for (unsigned i = 0; i < SPINES * cables_per_spine; i++)
 		sim_build_cable(&site->builder, leaf, FIRST_UPLINK + i,
@@ -64,8 +65,8 @@ static void add_compute(struct site *site)
 		if (i % HOSTS_PER_LEAF == 0)
 			leaf = add_leaf(site, "leaf", i / HOSTS_PER_LEAF + 1, rate, 3);
 		site->cluster->compute[i] =
-			sim_build_cable(&site->builder, add_host(site, "n", 3, i + 1, 0, 1, rate), 1,
-					leaf, i % HOSTS_PER_LEAF + 1);
+			sim_build_cable(&site->builder, add_host(site, "n", 3, i + 1, 0, 1, rate),
+					1, leaf, i % HOSTS_PER_LEAF + 1);
 	}
 }
 
@@ -95,8 +96,8 @@ static void add_extras(struct site *site, node_id leaf)
 	for (unsigned i = 0; i < SPINES; i++) {
 		struct fabric *fabric = builder->sim->truth.fabric;
 		uint64_t spine_guid = fabric_node(fabric, site->spines[i])->guid;
-		node_id id = sim_add_node(builder->sim, NODE_ADAPTER, spine_guid + 8, 1, style->rate,
-					  "Mellanox Technologies Aggregation Node");
+		node_id id = sim_add_node(builder->sim, NODE_ADAPTER, spine_guid + 8, 1,
+					  style->rate, "Mellanox Technologies Aggregation Node");
 		struct node *node = fabric_edit_node(fabric, id);
 
 		node->system_guid = spine_guid;
@@ -127,7 +128,8 @@ static void add_services(struct site *site)
 		node_id server = add_host(site, "oss", 2, i + 1, 0, 1 + style->has_extras,
 					  style->storage_rate);
 
-		site->cluster->storage[i] = sim_build_cable(builder, server, 1, leaves[i % 2], i + 1);
+		site->cluster->storage[i] =
+			sim_build_cable(builder, server, 1, leaves[i % 2], i + 1);
 		if (style->has_extras)
 			sim_build_cable(builder, server, 2, leaves[!(i % 2)], i + 1);
 	}

@@ -9,11 +9,11 @@ struct sim_style {
 	uint32_t vendor_id;
 	uint16_t adapter_device_id, switch_device_id;
 	const char *adapter_name; /* "mlx5", for descriptions such as "n001 mlx5_0" */
-	unsigned switch_ports; /* at least 40 */
+	unsigned switch_ports;	  /* at least 40 */
 	struct rate rate, gpu_rate, storage_rate;
 	struct rate narrow_rate; /* what the narrow link trained to */
-	enum counter damage; /* what a bad cable raises most */
-	uint64_t damage_limit; /* where that counter saturates on an old agent */
+	enum counter damage;	 /* what a bad cable raises most */
+	uint64_t damage_limit;	 /* where that counter saturates on an old agent */
 	/* InfiniBand's extras: aggregation nodes, a router, two-port storage adapters. */
 	bool has_extras;
 };

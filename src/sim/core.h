@@ -8,6 +8,7 @@
 #include <pthread.h>
 
 #include "fabscope/base/bitset.h"
+#include "fabscope/mad/mad.h"
 #include "fabscope/sim/control.h"
 
 enum { SIM_TICK_MS = 250, SIM_HOP_LIMIT = 63 };
@@ -16,7 +17,8 @@ struct sim_request {
 	const uint8_t *mad; /* at least a common header */
 	size_t size;
 	struct mad_address to;
-	port_id arrival; /* the physical port by which it came in; a switch's port 0 if from within */
+	port_id arrival; /* the physical port by which it came in; a switch's port 0 if from within
+			  */
 };
 
 struct sim_reply {
@@ -26,6 +28,17 @@ struct sim_reply {
 
 /* Resizes the reply, keeping its content and zeroing the rest. Returns reply->mad. */
 uint8_t *sim_reply_resize(struct sim_reply *reply, size_t size);
+/* Makes the reply `size` bytes of the request, as a response with status 0. Returns reply->mad. */
+uint8_t *sim_reply_start(const struct sim_request *request, struct sim_reply *reply, size_t size);
+void sim_reply_status(struct sim_reply *reply, unsigned status);
+/* Copies that part of the record, if it has one. */
+bool sim_copy_part(uint8_t *out, struct bytes record, size_t offset, size_t size);
+/* For the class of `mad`. CapabilityMask2 is the part of `capabilities` from bit 16. */
+void sim_class_port_info(uint8_t *info, const uint8_t *mad, uint32_t capabilities);
+/* Turns a started reply into an empty SA table, as the kernel hands it over once it is whole. */
+void sim_sa_table_start(struct sim_reply *reply, size_t record_size);
+/* Returns a zeroed record, which moves at the next call. */
+uint8_t *sim_sa_table_add(struct sim_reply *reply);
 
 /* A port in a multicast group. */
 struct sim_member {
@@ -34,7 +47,7 @@ struct sim_member {
 };
 
 struct sim_dialect {
-	uint32_t last_lid; /* the highest unicast one */
+	uint32_t last_lid;	/* the highest unicast one */
 	struct rate usual_rate; /* for a link whose file names none */
 	/* Runs once LIDs are given: adds what the truth lacks, and fills sim->members from it. */
 	void (*prepare)(struct sim *sim);
@@ -67,7 +80,7 @@ struct sim {
 	pthread_mutex_t lock;
 	unsigned depth; /* of sim_enter() calls */
 	const struct sim_dialect *dialect;
-	void *dialect_state; /* the dialect's own; freed with the simulator */
+	void *dialect_state;  /* the dialect's own; freed with the simulator */
 	struct dataset truth; /* sim_enter() does not reindex its fabric: sim_fabric() does */
 	LIST(struct sim_node) nodes; /* by node id */
 	LIST(struct sim_member) members;
@@ -82,12 +95,12 @@ struct sim {
 	uint32_t sm_lid; /* what the ports were last told */
 	uint32_t next_lid;
 	unsigned lmc, sweep_delay_ms;
-	bool tables_stale; /* something changed since the last sweep */
-	int64_t sweep_due_ms; /* or 0 */
-	struct fabric *swept; /* the fabric that the tables were made for, or NULL */
+	bool tables_stale;	   /* something changed since the last sweep */
+	int64_t sweep_due_ms;	   /* or 0 */
+	struct fabric *swept;	   /* the fabric that the tables were made for, or NULL */
 	struct sim_routes *routes; /* made from `swept` when first needed */
-	bool has_trees; /* the multicast tables in the truth are up to date */
-	struct bitset reachable; /* end ports, from the local one; no words if out of date */
+	bool has_trees;		   /* the multicast tables in the truth are up to date */
+	struct bitset reachable;   /* end ports, from the local one; no words if out of date */
 
 	/* Counters */
 	bool has_traffic; /* ports with no load of their own carry some */

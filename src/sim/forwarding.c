@@ -80,7 +80,8 @@ static void graft(struct sim *sim, struct sim_member member, uint32_t root_lid)
 	       join(sim, at, member.group)) {
 		uint8_t exit;
 
-		sim_routes_entries(routes_of(sim), fabric_port(fabric, at)->node, root_lid, 1, &exit);
+		sim_routes_entries(routes_of(sim), fabric_port(fabric, at)->node, root_lid, 1,
+				   &exit);
 		port_id out = node_port(fabric_node_of(fabric, at), exit);
 
 		if (out == NO_PORT)
@@ -101,7 +102,8 @@ static void grow_trees(struct sim *sim)
 		struct sim_member member = sim->members.items[i];
 		const struct port *port = fabric_port(sim->swept, member.port);
 
-		if (!port->lid || port->state != STATE_ACTIVE || member.group >= MULTICAST_ENTRY_LIMIT)
+		if (!port->lid || port->state != STATE_ACTIVE ||
+		    member.group >= MULTICAST_ENTRY_LIMIT)
 			continue;
 		if (index_get(&root_lids, member.group) == INDEX_NONE)
 			index_put(&root_lids, member.group, port->lid);

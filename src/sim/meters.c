@@ -15,7 +15,7 @@ enum {
 };
 
 struct meter {
-	int64_t since_ms; /* 0 if this port has no storage */
+	int64_t since_ms;		/* 0 if this port has no storage */
 	uint64_t banked[COUNTER_COUNT]; /* as of since_ms */
 	float growth[COUNTER_COUNT];
 	float load;

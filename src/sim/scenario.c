@@ -45,7 +45,8 @@ static double capacity(const struct sim *sim, port_id port)
 static void add_flow(struct traffic *traffic, port_id from, port_id to, double share)
 {
 	struct sim *sim = traffic->sim;
-	struct flow flow = { .bytes_per_second = share * MIN(capacity(sim, from), capacity(sim, to)) };
+	struct flow flow = { .bytes_per_second =
+				     share * MIN(capacity(sim, from), capacity(sim, to)) };
 
 	flow.hops = sim_trace(sim, from, fabric_port(sim->truth.fabric, to)->lid, flow.senders);
 	if (flow.hops > 0)

@@ -133,14 +133,14 @@ static int parse_shape(const char *what, unsigned *radix, unsigned *pods, struct
 	if (comma)
 		*comma = '\0';
 	if (!text_to_uint(text, PORT_NUMBER_LIMIT, &ports) || ports < 2 || ports % 2)
-		return error_usage(err, "--demo=%s: RADIX must be an even number from 2 to %d", what,
-				   PORT_NUMBER_LIMIT);
+		return error_usage(err, "--demo=%s: RADIX must be an even number from 2 to %d",
+				   what, PORT_NUMBER_LIMIT);
 	if (comma && !text_to_uint(comma + 1, ports, &groups))
 		return error_usage(err, "--demo=%s: PODS must be a number, at most RADIX", what);
 
 	uint64_t half = ports / 2;
-	uint64_t lids = groups ? groups * (half * half + ports) + half * half :
-				 ports * half + ports + half;
+	uint64_t lids =
+		groups ? groups * (half * half + ports) + half * half : ports * half + ports + half;
 
 	if (lids > sim_ib_dialect.last_lid)
 		return error_usage(err, "--demo=%s needs %s LIDs, and a subnet has %s; try 56,56",

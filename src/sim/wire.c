@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "core.h"
-#include "fabscope/base/bits.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/base/random.h"
-#include "fabscope/mad/mad.h"
 
 /* What the receiver will get. */
 struct delivery {
@@ -22,18 +20,9 @@ struct delivery {
 struct sim_wire {
 	LIST(struct delivery) heap;
 	uint64_t serial;
-	uint8_t *lent; /* the last reply received */
+	uint8_t *lent;	       /* the last reply received */
 	unsigned in_flight[2]; /* by whether the request is an SMP */
 };
-
-uint8_t *sim_reply_resize(struct sim_reply *reply, size_t size)
-{
-	reply->mad = xreallocarray(reply->mad, size, 1);
-	if (size > reply->size)
-		memset(reply->mad + reply->size, 0, size - reply->size);
-	reply->size = size;
-	return reply->mad;
-}
 
 void sim_wire_free(struct sim_wire *wire)
 {
@@ -88,16 +77,6 @@ static struct sim_reply copy_of(const uint8_t *mad, size_t size)
 	return (struct sim_reply){ xmemdup(mad, size), size };
 }
 
-static void make_busy(const struct sim_request *request, struct sim_reply *reply)
-{
-	uint8_t *mad = sim_reply_resize(reply, MAX(request->size, MAD_IB_SIZE));
-	bool directed = bits_get(request->mad, MAD_CLASS) == MAD_CLASS_SMP_DIRECTED;
-
-	memcpy(mad, request->mad, request->size);
-	bits_set(mad, MAD_METHOD, sim_response_method(request));
-	bits_set(mad, MAD_STATUS, MAD_STATUS_BUSY | (directed ? SIM_STATUS_RETURNING : 0));
-}
-
 /* Returns whether the reply no longer answers its request. */
 static bool spoil(struct sim *sim, const struct sim_faults *faults, struct sim_reply *reply)
 {
@@ -129,7 +108,8 @@ static bool serve(struct sim *sim, const struct sim_request *request, struct del
 		return false;
 	*free_at_us = delivery.due_us = MAX(*free_at_us, delivery.due_us) + sim->service_us;
 	if (happens(sim, faults.busy)) {
-		make_busy(request, &delivery.reply);
+		sim_reply_start(request, &delivery.reply, MAX(request->size, MAD_IB_SIZE));
+		sim_reply_status(&delivery.reply, MAD_STATUS_BUSY);
 	} else if (!sim->dialect->answer(sim, request, &delivery.reply)) {
 		free(delivery.reply.mad);
 		return false;
@@ -157,7 +137,7 @@ static void count_request(struct sim *sim, const uint8_t *mad, const struct deli
 
 	stats->mads++;
 	stats->smps += delivery->is_smp;
-	stats->sets += bits_get(mad, MAD_METHOD) == MAD_METHOD_SET;
+	stats->sets += bits_get(mad, MAD_METHOD) == MAD_SET;
 	*peak = MAX(*peak, in_flight);
 	if (delivery->agent != NO_NODE) {
 		in_flight = ++sim->nodes.items[delivery->agent].in_flight[delivery->is_smp];
@@ -174,17 +154,15 @@ static int wire_send(void *context, const struct mad_address *to, const void *ma
 	if (size < MAD_HEADER_SIZE)
 		return error_set(err, "a MAD of %zu bytes is shorter than its header", size);
 
-	uint64_t class = bits_get(mad, MAD_CLASS);
-
 	sim_enter(sim);
 	request.arrival = sim->dialect->deliver(sim, &request);
 
 	struct delivery delivery = {
 		.due_us = clock_us(),
-		.agent = request.arrival == NO_PORT ?
-				 NO_NODE :
-				 fabric_port(sim->truth.fabric, request.arrival)->node,
-		.is_smp = class == MAD_CLASS_SMP || class == MAD_CLASS_SMP_DIRECTED,
+		.agent = request.arrival == NO_PORT
+				 ? NO_NODE
+				 : fabric_port(sim->truth.fabric, request.arrival)->node,
+		.is_smp = mad_is_smp(mad),
 	};
 	int64_t deadline_us = delivery.due_us + timeout_ms * INT64_C(1000);
 
@@ -252,6 +230,7 @@ static int wire_local_state(void *context, struct local_state *state, struct err
 
 		state->number = port->number;
 		state->state = port->state;
+		state->guid = port->guid;
 		state->lid = port->lid;
 		state->sm_lid = sim->sm_lid;
 		state->has_full_pkey = !sim->limited_member;

@@ -16,6 +16,8 @@ port_id sim_find_port(struct sim *sim, const char *name, unsigned number);
 void sim_skip_time(struct sim *sim, int64_t ms);
 /* Moves our attachment to an adapter's port, or to a switch's port 0. */
 void sim_attach(struct sim *sim, port_id port);
+/* Takes the full management P_Key away from our port, or gives it back. */
+void sim_limit_membership(struct sim *sim, bool limited);
 
 /* Nodes and cables. A new link stays in the init state until the subnet manager sweeps. */
 
@@ -67,7 +69,7 @@ enum sim_quirk {
 	QUIRK_NO_XMIT_WAIT = 1 << 4,
 	QUIRK_NO_QP1_DROPPED = 1 << 5,
 	QUIRK_NO_COUNTERS = 1 << 6, /* the performance agent refuses everything */
-	QUIRK_NO_BATCHES = 1 << 7, /* Omni-Path: one port or block a request */
+	QUIRK_NO_BATCHES = 1 << 7,  /* Omni-Path: one port or block a request */
 };
 
 /* Each is a percentage of the requests that reach the node. Zero is a healthy agent. */
@@ -75,9 +77,9 @@ struct sim_faults {
 	unsigned lost, busy;
 	unsigned late; /* answered after the request has timed out */
 	unsigned duplicated;
-	unsigned cut; /* the reply ends early */
+	unsigned cut;	       /* the reply ends early */
 	unsigned misaddressed; /* the reply has another method, class, attribute or TID */
-	unsigned garbled; /* the header is right, and the payload is random */
+	unsigned garbled;      /* the header is right, and the payload is random */
 };
 
 void sim_set_quirks(struct sim *sim, node_id node, unsigned quirks);
