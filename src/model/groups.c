@@ -51,6 +51,15 @@ struct member_groups member_groups_of(const struct fabric *fabric)
 	return (struct member_groups){ groups.items, groups.count, records };
 }
 
+size_t member_group_size(const struct member_group *group)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < group->count; i++)
+		size += bits_get(group->members[i], MCMEMBER_PORT_GUID) != 0;
+	return size;
+}
+
 void member_groups_free(struct member_groups *groups)
 {
 	free(groups->items);

@@ -145,7 +145,8 @@ char *route_describe_end(const struct route *route, const struct fabric *fabric,
 		break;
 	case ROUTE_PORT_DOWN:
 		snprintf(buffer, size, "%s port %u is %s", name, number,
-			 fabric_port(fabric, route->port)->state == STATE_INIT ? "not active yet" : "down");
+			 fabric_port(fabric, route->port)->state == STATE_INIT ? "not active yet"
+									       : "down");
 		break;
 	case ROUTE_MUTE:
 		snprintf(buffer, size, "unknown beyond %s port %u", name, number);

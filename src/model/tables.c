@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fabscope/base/alloc.h"
-
 struct tables *tables_new(void)
 {
 	return xcalloc(1, sizeof(struct tables));
@@ -36,6 +34,14 @@ int tables_exit(const struct tables *tables, node_id node, uint32_t lid)
 	    (read.data && (block >= read.size || !((const uint8_t *)read.data)[block])))
 		return EXIT_UNREAD;
 	return lid < exits.size ? ((const uint8_t *)exits.data)[lid] : EXIT_NONE;
+}
+
+const struct port_mask *tables_multicast(const struct tables *tables, node_id node, uint32_t entry)
+{
+	struct bytes table = tables_get(tables, node, TABLE_MULTICAST);
+	const struct port_mask *masks = table.data;
+
+	return entry < table.size / sizeof(*masks) ? &masks[entry] : NULL;
 }
 
 void *tables_edit(struct tables *tables, node_id node, enum table_kind kind, size_t size)

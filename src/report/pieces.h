@@ -45,6 +45,10 @@ struct short_text speeds_word(uint16_t speeds);
 /* The same for one active value. */
 struct short_text width_word(unsigned lanes);
 struct short_text speed_word(struct rate rate);
+/* The rate code of a path, group or virtual fabric: "100g", or "any" for 0. */
+struct short_text rate_code_word(enum dialect dialect, unsigned code);
+/* 4.096 us times 2 to this power, in 7 columns: "  67 ms". */
+struct short_text timeout_word(unsigned exponent);
 /* NodeType and NodeType_Int. */
 void put_node_type(struct printer *printer, enum node_type type);
 /* NodeDesc, unless -N, and NodeDetails if a plan gives them. */

@@ -146,6 +146,29 @@ struct short_text speeds_word(uint16_t speeds)
 	return *list.text ? list : speed_word((struct rate){ 0 });
 }
 
+struct short_text rate_code_word(enum dialect dialect, unsigned code)
+{
+	if (code < 2)
+		return code ? (struct short_text){ "1g" } : (struct short_text){ "any" };
+	return nominal_rate_text(nominal_rate_of_code(dialect, code) ?:
+				 nominal_rate_of_code(DIALECT_IB, code));
+}
+
+struct short_text timeout_word(unsigned exponent)
+{
+	/* opareport's figures, which drift from the true ones. */
+	static const uint16_t amounts[] = { 4,	 8,   16, 32, 65, 131, 262, 524, 1,  2,	  4,
+					    8,	 16,  33, 67, 134, 268, 536, 1,	 2,  4,	  8,
+					    16,	 32,  65, 135, 4, 9,   18,  36,	 73, 146 };
+	static const char *const units[] = { "us", "ms", "s ", "m " };
+	struct short_text word = { "   0 ms" };
+
+	if (exponent < COUNT_OF(amounts))
+		snprintf(word.text, sizeof(word.text), "%4u %s", amounts[exponent],
+			 units[(exponent >= 8) + (exponent >= 18) + (exponent >= 26)]);
+	return word;
+}
+
 void put_node_type(struct printer *printer, enum node_type type)
 {
 	tree_text(printer->tree, "NodeType", type_word(type));

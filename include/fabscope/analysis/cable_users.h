@@ -6,9 +6,9 @@
 /* One LID's traffic in one direction. */
 struct cable_use {
 	port_id out; /* the end by which it leaves */
-	port_id to; /* the LID's port */
+	port_id to;  /* the LID's port */
 	uint32_t dlid;
-	uint32_t senders; /* hosts, if it is a host's LID */
+	uint32_t senders;     /* hosts, if it is a host's LID */
 	port_id first_sender; /* NO_PORT without any */
 };
 
@@ -21,7 +21,8 @@ struct cable_path {
 struct cable_users {
 	LIST(struct cable_use) uses;
 	uint64_t path_count;
-	LIST(struct cable_path) paths; /* from host to host: the first `path_limit` that were found */
+	LIST(struct cable_path)
+	paths; /* from host to host: the first `path_limit` that were found */
 	size_t path_limit;
 	bool partial; /* it met tables that have not been read */
 };

@@ -7,7 +7,7 @@ enum { LEVEL_LIMIT = 32, LANE_LIMIT = 32, LANE_DROPS = 15 };
 
 struct lane {
 	uint8_t channel; /* Omni-Path's service channel; on InfiniBand, the service level */
-	uint8_t vl; /* LANE_DROPS if the packet is thrown away */
+	uint8_t vl;	 /* LANE_DROPS if the packet is thrown away */
 };
 
 /* The service levels of the virtual fabrics, ascending, or just 0. Returns how many. */

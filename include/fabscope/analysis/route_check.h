@@ -16,7 +16,7 @@ struct route_fault {
 /* It borrows the query's view. */
 struct route_check {
 	uint64_t routes, incomplete;
-	uint32_t endpoints; /* ports with a LID */
+	uint32_t endpoints;		 /* ports with a LID */
 	LIST(struct route_fault) faults; /* without the packets that a lane drops */
 	struct route_verdicts *verdicts;
 };
@@ -36,7 +36,27 @@ struct broken_route {
 
 /* Lists the incomplete routes by source, then by destination, each in the order of node GUIDs. */
 void route_check_list(const struct route_check *check,
-		      void (*visit)(void *context, const struct broken_route *route), void *context);
+		      void (*visit)(void *context, const struct broken_route *route),
+		      void *context);
+
+struct trail_port {
+	port_id port;
+	unsigned vl;
+};
+
+/* Zero is ready for route_check_trail(), which reuses it. */
+struct route_trail {
+	LIST(struct trail_port) ports;
+	struct route route;
+};
+
+/*
+ * The ports that a broken route gets through: its source, and the entry and exit of each switch
+ * that passes it on. A loop is followed until it would cross a link for the second time.
+ */
+void route_check_trail(struct route_trail *trail, const struct view *view,
+		       const struct broken_route *broken, bool by_lane);
+void route_trail_free(struct route_trail *trail);
 
 /* One direction of a link, on one virtual lane: what a packet needs credits for. */
 struct channel {
@@ -47,7 +67,8 @@ struct channel {
 /* Each channel waits for the next, and the last for the first. */
 struct credit_loop {
 	LIST(struct channel) channels;
-	uint32_t tangled, tangled_arcs; /* all that wait on each other with these, and their waits */
+	uint32_t tangled,
+		tangled_arcs; /* all that wait on each other with these, and their waits */
 };
 
 struct credit_check {
@@ -58,7 +79,7 @@ struct credit_check {
 	uint64_t decisions; /* table entries, and a choice of port at each route's source */
 	uint64_t channels, arcs;
 	uint64_t core_channels, core_arcs; /* on a loop, or between two */
-	LIST(struct credit_loop) loops; /* the shortest through one channel of each tangle */
+	LIST(struct credit_loop) loops;	   /* the shortest through one channel of each tangle */
 };
 
 /* Without `by_lane`, every packet is on lane 0. Returns NULL with *err set if it is cancelled. */

@@ -18,6 +18,8 @@ struct member_groups {
 
 /* Groups and members keep the order in which the source gave them. */
 struct member_groups member_groups_of(const struct fabric *fabric);
+/* Without the record that only stands for the group. */
+size_t member_group_size(const struct member_group *group);
 void member_groups_free(struct member_groups *groups);
 
 struct gid_halves {

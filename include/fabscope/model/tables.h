@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "fabscope/base/alloc.h"
 #include "fabscope/model/fabric.h"
 
 enum {
@@ -48,6 +49,18 @@ static inline void port_mask_add(struct port_mask *mask, unsigned number)
 	mask->words[number / 64] |= UINT64_C(1) << number % 64;
 }
 
+/* The first port in the mask from `number` on, or -1. */
+static inline int port_mask_next(const struct port_mask *mask, unsigned number)
+{
+	for (; number < 64 * COUNT_OF(mask->words); number += 64 - number % 64) {
+		uint64_t rest = mask->words[number / 64] >> number % 64;
+
+		if (rest)
+			return (int)number + __builtin_ctzll(rest);
+	}
+	return -1;
+}
+
 static inline struct bytes tables_get(const struct tables *tables, node_id node,
 				      enum table_kind kind)
 {
@@ -56,6 +69,8 @@ static inline struct bytes tables_get(const struct tables *tables, node_id node,
 
 /* The port by which the switch sends to `lid`, EXIT_NONE or EXIT_UNREAD. */
 int tables_exit(const struct tables *tables, node_id node, uint32_t lid);
+/* The exits for the MLID `entry` places after the first, or NULL if the table ends before it. */
+const struct port_mask *tables_multicast(const struct tables *tables, node_id node, uint32_t entry);
 
 struct tables *tables_new(void);
 struct tables *tables_copy(const struct tables *tables);

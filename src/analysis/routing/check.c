@@ -68,7 +68,8 @@ struct route_check *route_check_new(const struct view *view, const struct check_
 	struct route_check *check = xcalloc(1, sizeof(*check));
 	struct route_verdicts *verdicts = xcalloc(1, sizeof(*verdicts));
 
-	route_map_init(&verdicts->map, view, plan->as_path_records ? ENDPOINTS_HOSTS : ENDPOINTS_ALL);
+	route_map_init(&verdicts->map, view,
+		       plan->as_path_records ? ENDPOINTS_HOSTS : ENDPOINTS_ALL);
 	verdicts->group_of = xcalloc(verdicts->map.endpoints.count, sizeof(uint32_t));
 	verdicts->endpoint_of = xcalloc(verdicts->map.target_count, sizeof(uint32_t));
 	form_groups(verdicts, plan);
@@ -123,10 +124,9 @@ static bool group_arrives(struct checker *checker, const struct sender_group *gr
 	struct passage *passage = &checker->passage;
 	const struct endpoint *sample = group->sample;
 
-	if (sample->entry == map->nowhere ?
-		    sample->last_exit != passage->tree->to->port ||
-			    !route_link_forwards(map->fabric, sample->port) :
-		    !passage->tree->arrives[sample->entry])
+	if (sample->entry == map->nowhere ? sample->last_exit != passage->tree->to->port ||
+						    !route_link_forwards(map->fabric, sample->port)
+					  : !passage->tree->arrives[sample->entry])
 		return false;
 	if (!plan->by_lane && !plan->passed)
 		return true;
@@ -208,7 +208,8 @@ static void find_faults(struct checker *checker, const struct route_tree *tree)
 		if (tree->arrives[at] || !fault.routes ||
 		    (tree->next[at] != map->nowhere && !tree->waiting[at]))
 			continue;
-		fault.end = route_step(map->fabric, map->tables, fault.node, tree->dlid, &fault.port);
+		fault.end =
+			route_step(map->fabric, map->tables, fault.node, tree->dlid, &fault.port);
 		if (tree->waiting[at]) {
 			fault.end = ROUTE_LOOP;
 		} else if (fault.end == ROUTE_GOES_ON) {

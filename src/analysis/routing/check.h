@@ -31,7 +31,7 @@ struct passage {
 struct route_verdicts {
 	struct route_map map;
 	LIST(struct sender_group) groups;
-	uint32_t *group_of; /* by endpoint */
+	uint32_t *group_of;    /* by endpoint */
 	uint32_t *endpoint_of; /* by target */
 	uint8_t levels[LEVEL_LIMIT];
 	size_t level_count;

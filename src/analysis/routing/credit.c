@@ -6,7 +6,7 @@ struct watcher {
 	struct credit_check *check;
 	const struct route_verdicts *verdicts;
 	struct waits waits;
-	port_id *first_ports; /* by switch */
+	port_id *first_ports;  /* by switch */
 	uint32_t *last_target; /* by switch: one more than the last target that it decided on */
 };
 
@@ -70,7 +70,8 @@ static void count_use(struct watcher *watcher)
 	for (size_t i = 0; i < map->endpoints.count; i++) {
 		const struct endpoint *host = &map->endpoints.items[i];
 
-		if (count_channels(watcher, verdicts->groups.items[verdicts->group_of[i]].sample->port,
+		if (count_channels(watcher,
+				   verdicts->groups.items[verdicts->group_of[i]].sample->port,
 				   host->last_exit))
 			bitset_add(&used, host->port);
 	}

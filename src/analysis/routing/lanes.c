@@ -57,7 +57,8 @@ struct lane lane_first(const struct fabric *fabric, port_id from, unsigned level
 	struct lane lane = { .channel = level };
 
 	if (fabric->dialect == DIALECT_IB)
-		return fabric_port(fabric, from)->number ? ib_lane(ib_map(fabric, from, 0), lane) : lane;
+		return fabric_port(fabric, from)->number ? ib_lane(ib_map(fabric, from, 0), lane)
+							 : lane;
 	lane.channel = opa_map(fabric, from, PORT_SL_TO_SC, level, level);
 	lane.vl = opa_map(fabric, from, PORT_SC_TO_VL_SEND, lane.channel, 0);
 	return lane;
@@ -68,7 +69,8 @@ struct lane lane_next(const struct fabric *fabric, struct lane lane, port_id in,
 	unsigned exit = fabric_port(fabric, out)->number;
 
 	if (fabric->dialect == DIALECT_IB)
-		return exit ? ib_lane(ib_map(fabric, out, fabric_port(fabric, in)->number), lane) : lane;
+		return exit ? ib_lane(ib_map(fabric, out, fabric_port(fabric, in)->number), lane)
+			    : lane;
 	if (exit)
 		lane.channel = opa_map(fabric, in, PORT_SC_TO_SC,
 				       (exit - 1) * OPA_MAP_SIZE + lane.channel, lane.channel);
@@ -106,7 +108,8 @@ bool lanes_alike(const struct fabric *fabric, port_id a, port_id b)
 	port_id a_entry = fabric_port(fabric, a)->peer, b_entry = fabric_port(fabric, b)->peer;
 
 	return a_entry != NO_PORT && b_entry != NO_PORT &&
-	       same_record(fabric, a, b, PORT_SL_TO_VL) && same_record(fabric, a, b, PORT_SL_TO_SC) &&
+	       same_record(fabric, a, b, PORT_SL_TO_VL) &&
+	       same_record(fabric, a, b, PORT_SL_TO_SC) &&
 	       same_record(fabric, a, b, PORT_SC_TO_VL_SEND) &&
 	       entries_alike(fabric, a_entry, b_entry);
 }

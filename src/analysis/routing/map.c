@@ -12,10 +12,11 @@ struct sweep {
 	struct {
 		port_id first;
 		uint32_t count;
-	} *ports; /* by switch */
+	} * ports;		  /* by switch */
 	struct bitset forwarding; /* the ports that can be an exit */
 	uint32_t block;
-	uint8_t *exits; /* that block of every table, turned so that one LID's entries are adjacent */
+	uint8_t *exits; /* that block of every table, turned so that one LID's entries are adjacent
+			 */
 };
 
 static void add_endpoints(struct route_map *map, const struct node *node)
@@ -70,7 +71,8 @@ void route_map_init(struct route_map *map, const struct view *view, enum endpoin
 		map->beyond[id] = map->nowhere;
 		if (route_link_forwards(fabric, id))
 			map->beyond[id] =
-				map->switch_of[fabric_port(fabric, fabric_port(fabric, id)->peer)->node];
+				map->switch_of[fabric_port(fabric, fabric_port(fabric, id)->peer)
+						       ->node];
 	}
 	map->senders = xcalloc(map->nowhere + 1, sizeof(*map->senders));
 	for (size_t i = 0; i < count; i++) {
@@ -117,8 +119,8 @@ static void link_switches(struct sweep *sweep)
 	memset(tree.waiting, 0, (nowhere + 1) * sizeof(*tree.waiting));
 	for (uint32_t at = 0; at < nowhere; at++) {
 		port_id exit = sweep->ports[at].first + exits[at];
-		bool usable = exits[at] <= sweep->ports[at].count &&
-			      bitset_has(&sweep->forwarding, exit);
+		bool usable =
+			exits[at] <= sweep->ports[at].count && bitset_has(&sweep->forwarding, exit);
 		uint32_t next = usable ? map->beyond[exit] : nowhere;
 
 		tree.exit[at] = usable ? exit : NO_PORT;

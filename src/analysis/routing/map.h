@@ -13,7 +13,7 @@ struct endpoint {
 	port_id last_exit; /* the switch port by which packets reach it */
 	uint32_t lid, lid_count;
 	uint32_t first_target; /* LIDs are numbered in the order of their endpoints */
-	uint32_t entry; /* the switch that its packets meet first, or `nowhere` */
+	uint32_t entry;	       /* the switch that its packets meet first, or `nowhere` */
 };
 
 enum endpoint_set { ENDPOINTS_ALL, ENDPOINTS_HOSTS };
@@ -25,10 +25,10 @@ struct route_map {
 	LIST(node_id) switches;
 	LIST(struct endpoint) endpoints;
 	uint32_t target_count;
-	uint32_t nowhere; /* one past the last switch; arrays by switch have room for it */
+	uint32_t nowhere;    /* one past the last switch; arrays by switch have room for it */
 	uint32_t *switch_of; /* by node */
-	uint32_t *beyond; /* by port: the switch that it leads to, or `nowhere` */
-	uint32_t *senders; /* by switch: the endpoints whose entry it is */
+	uint32_t *beyond;    /* by port: the switch that it leads to, or `nowhere` */
+	uint32_t *senders;   /* by switch: the endpoints whose entry it is */
 };
 
 /* Where every switch sends one LID. The arrays are by switch. */

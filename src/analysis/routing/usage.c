@@ -20,7 +20,8 @@ void lid_usage_count(const struct view *view, node_id node, struct lid_usage usa
 		const struct port *port = fabric_port(fabric, ports[i]);
 		enum node_type type = fabric_node(fabric, port->node)->type;
 
-		for (lid = MAX(lid, port->lid); lid < table.size && port_has_lid(port, lid); lid++) {
+		for (lid = MAX(lid, port->lid); lid < table.size && port_has_lid(port, lid);
+		     lid++) {
 			struct lid_usage *used;
 
 			if (exits[lid] == EXIT_NONE)
@@ -224,5 +225,6 @@ uint64_t spread_deviation(const struct spread *spread, uint64_t count)
 {
 	long double total = spread->total;
 
-	return count ? (uint64_t)(sqrtl(fmaxl(spread->squares * count - total * total, 0)) / count) : 0;
+	return count ? (uint64_t)(sqrtl(fmaxl(spread->squares * count - total * total, 0)) / count)
+		     : 0;
 }

@@ -6,10 +6,10 @@
 
 struct vertex {
 	struct channel channel;
-	uint32_t cursor; /* for waits_next() */
-	uint32_t found, reaches; /* Tarjan's index, from 1, and low link */
-	uint32_t tangle; /* the root of its strong component, once that is closed */
-	uint32_t parent; /* in the search under way */
+	uint32_t cursor;	      /* for waits_next() */
+	uint32_t found, reaches;      /* Tarjan's index, from 1, and low link */
+	uint32_t tangle;	      /* the root of its strong component, once that is closed */
+	uint32_t parent;	      /* in the search under way */
 	bool after_loop, before_loop; /* a loop leads to it; it leads to a loop */
 };
 
@@ -17,8 +17,8 @@ struct search {
 	const struct waits *waits;
 	LIST(struct vertex) vertices;
 	uint32_t *numbers[LANE_LIMIT]; /* by lane, then port */
-	LIST(uint32_t) open; /* Tarjan's stack */
-	LIST(uint32_t) closed; /* each after all that it leads to, outside its tangle */
+	LIST(uint32_t) open;	       /* Tarjan's stack */
+	LIST(uint32_t) closed;	       /* each after all that it leads to, outside its tangle */
 	uint32_t found;
 };
 
@@ -38,7 +38,9 @@ bool waits_next(const struct waits *waits, struct channel held, uint32_t *cursor
 			if (!bitset_has(arcs, row + exit))
 				continue;
 			in = fabric_port(waits->fabric, held.out)->peer;
-			*wanted = (struct channel){ fabric_node_of(waits->fabric, in)->first_port + exit, vl };
+			*wanted = (struct channel){
+				fabric_node_of(waits->fabric, in)->first_port + exit, vl
+			};
 			*cursor = vl * waits->stride + exit + 1;
 			return true;
 		}
@@ -219,8 +221,8 @@ static void trace_loops(struct search *search, struct credit_check *check)
 		if (end - first > 1)
 			LIST_ADD(&check->loops, trace_loop(search, start));
 	}
-	sort_items(check->loops.items, check->loops.count, sizeof(struct credit_loop), compare_loops,
-		   (void *)search->waits);
+	sort_items(check->loops.items, check->loops.count, sizeof(struct credit_loop),
+		   compare_loops, (void *)search->waits);
 }
 
 void waits_find_loops(const struct waits *waits, struct credit_check *check)

@@ -7,10 +7,12 @@
 struct waits {
 	const struct fabric *fabric;
 	uint32_t stride; /* above every port number */
-	uint32_t lanes; /* a bit for each that is in use */
-	/* By the lanes held and wanted: bit port * stride + the number of the next switch's exit. */
+	uint32_t lanes;	 /* a bit for each that is in use */
+	/* By the lanes held and wanted: bit port * stride + the number of the next switch's exit.
+	 */
 	struct bitset arcs[LANE_LIMIT][LANE_LIMIT];
-	/* By lane, then port: when the channel is first used, in any order of one's choice; or 0. */
+	/* By lane, then port: when the channel is first used, in any order of one's choice; or 0.
+	 */
 	uint64_t *first_uses[LANE_LIMIT];
 };
 
@@ -19,7 +21,8 @@ static inline void waits_use(struct waits *waits, struct channel channel, uint64
 	uint64_t *first;
 
 	if (!waits->first_uses[channel.vl]) {
-		waits->first_uses[channel.vl] = xcalloc(waits->fabric->port_count, sizeof(uint64_t));
+		waits->first_uses[channel.vl] =
+			xcalloc(waits->fabric->port_count, sizeof(uint64_t));
 		waits->lanes |= 1U << channel.vl;
 	}
 	first = &waits->first_uses[channel.vl][channel.out];
