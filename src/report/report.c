@@ -94,6 +94,8 @@ int report_check_form(const struct report *const *reports, size_t count, enum re
 static int check_inputs(const struct report *report, const struct query *query, struct error *err)
 {
 	unsigned fetched_by_path = report->needs_ends && query->view->status.live ? DATA_ROUTES : 0;
+	bool as_opareport = !query->view->status.live && query->view->fabric->dialect == DIALECT_OPA;
+	unsigned waived = as_opareport ? report->waives : 0;
 
 	if (report->needs_ends && !query->destination)
 		return error_usage(err, "%s needs a destination: give -D POINT", report->name);
@@ -104,7 +106,7 @@ static int check_inputs(const struct report *report, const struct query *query, 
 				   report->name);
 	if (report->needs_logs && !query->logs)
 		return error_usage(err, "%s needs a log: give --log FILE", report->name);
-	if (report_check_data(query->view, report->needs & ~fetched_by_path, err) < 0)
+	if (report_check_data(query->view, report->needs & ~fetched_by_path & ~waived, err) < 0)
 		return error_prefix(err, "%s", report->name);
 	return 0;
 }

@@ -37,6 +37,8 @@ struct report {
 	int order;
 	unsigned needs; /* enum data that it cannot do without */
 	unsigned uses;	/* enum data that it shows if there is any */
+	/* What of `needs` an Omni-Path snapshot may lack: the printer then does as opareport does. */
+	unsigned waives;
 	/* Optional: more that it shows, depending on the detail level and options. */
 	unsigned (*also_uses)(int detail, const struct report_options *options);
 	bool needs_ends, needs_plan, needs_against, needs_logs; /* -D, -T, --against, --log */

@@ -8,7 +8,7 @@ static unsigned route_extras(int detail, const struct report_options *options)
 	return (detail >= 4 ? DATA_CABLE_INFO : 0) | (detail >= 6 ? DATA_COUNTERS : 0);
 }
 
-#define OPAREPORT(printer) .text = (printer), .tree = (printer)
+#define OPAREPORT(printer) .text = (printer), .tree = (printer), .waives = DATA_ROUTES | DATA_QOS
 
 enum { UNICAST = DATA_LIDS | DATA_LINEAR };
 

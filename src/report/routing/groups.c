@@ -28,7 +28,6 @@ static void print_groups(struct printer *printer, node_id node)
 	const struct view *view = printer->query->view;
 	struct out *out = printer->out;
 
-	out_str(out, "              Group : Ports\n");
 	for (unsigned group = 0; group < port_groups_count(view, node); group++) {
 		const struct port_mask *mask = port_group(view, node, group);
 		int number = port_mask_next(mask, 1);
@@ -67,6 +66,8 @@ static void print_switch(struct printer *printer, node_id node, void *whole)
 	print_switch_line(printer, node);
 	port_groups_measure(view, node, &spreads);
 	port_groups_measure(view, node, whole);
+	if (with_tables)
+		out_str(printer->out, "              Group : Ports\n");
 	if (!spreads.ports.count) {
 		out_str(printer->out, "    (no groups)\n");
 		return;

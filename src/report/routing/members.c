@@ -95,8 +95,8 @@ static void put_member(struct printer *printer, const uint8_t *member)
 	/* Only InfiniBand has a fourth way to join: as a full member that only sends. */
 	tree_uint(tree, "Membership_Int",
 		  printer_fabric(printer)->dialect == DIALECT_OPA ? joined & 7 : joined);
-	if (node != NO_NODE && !printer->options->no_names)
-		tree_text(tree, "NodeDesc", shown_name(printer, node));
+	if (node != NO_NODE)
+		put_description(printer, node);
 	tree_close(tree);
 }
 

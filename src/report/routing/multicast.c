@@ -57,7 +57,7 @@ static void put_fault(struct printer *printer, const struct flood_fault *fault,
 		if (port->guid)
 			tree_hex(tree, "PortGUID", port->guid, 16);
 		put_node_type(printer, node->type);
-		tree_text(tree, "NodeDesc", shown_name(printer, port->node));
+		put_description(printer, port->node);
 		tree_uint(tree, "EntryPort", fabric_port(fabric, steps[i].in)->number);
 		tree_uint(tree, "ExitPort", MAX(steps[i].exit, 0));
 		tree_close(tree);

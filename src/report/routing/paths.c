@@ -201,6 +201,7 @@ static void show_paths(const struct lister *lister, port_id id)
 	const struct view *view = lister->printer->query->view;
 	const struct port *port = fabric_port(view->fabric, id);
 	struct cable_users users = { .path_limit = SIZE_MAX };
+	struct route route = { 0 };
 
 	if (route_link_forwards(view->fabric, id))
 		cable_users_find(&users, view, id, NULL, NULL);
@@ -216,7 +217,12 @@ static void show_paths(const struct lister *lister, port_id id)
 		/* A path that this switch has no exit for is not counted as received. */
 		if (end == ROUTE_GOES_ON || end == ROUTE_WRONG_END)
 			show_path(lister->printer, path);
+		/* One that joins a loop here is counted as sent again when it comes round. */
+		if (lister->usage->incomplete && path->out == id &&
+		    route_trace(&route, view, path->from, path->dlid, NULL) == ROUTE_LOOP && route.node == port->node)
+			show_path(lister->printer, path);
 	}
+	route_free(&route);
 	cable_users_free(&users);
 }
 
@@ -261,7 +267,7 @@ static void begin_switch(const struct lister *lister, node_id node)
 		tree_text(printer->tree, "NodeType", type_word(NODE_SWITCH));
 		if (lister->tiers)
 			tree_uint(printer->tree, "Tier", lister->tiers[node]);
-		tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
+		put_description(printer, node);
 		return;
 	}
 	out_str(out, lister->words->node_heading);

@@ -41,7 +41,9 @@ int list_switches(struct printer *printer, const struct switch_listing *listing,
 		  struct error *err);
 bool switch_has_tables(const struct printer *printer, node_id node);
 
-/* "0xGUID SW name" */
+/* NodeDesc, unless -N, without a plan's details. */
+void put_description(struct printer *printer, node_id node);
+/* "0xGUID SW name", and a plan's details. */
 void print_switch_line(struct printer *printer, node_id node);
 /* <Node id> with its GUID, type and name, left open. */
 void open_switch(struct printer *printer, node_id node);

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "fabscope/base/verbose.h"
 #include "routing.h"
 
 void say_skipped(struct printer *printer, const char *reason)
@@ -17,9 +18,13 @@ void say_skipped(struct printer *printer, const char *reason)
 bool skip_without_tables(struct printer *printer)
 {
 	const struct view *view = printer->query->view;
+	struct error lack;
 
-	if (view->status.live || view->fabric->has & DATA_ROUTES)
+	if (view->status.live || view->fabric->has & DATA_ROUTES ||
+	    report_check_data(view, DATA_LINEAR, &lack) == 0)
 		return false;
+	if (!printer->options->quiet)
+		VERBOSE(SUBSYSTEM_ROUTES, LEVEL_WARN, "%s", lack.message);
 	say_skipped(printer, "provided snapshot was created without -r option");
 	return true;
 }
@@ -106,12 +111,19 @@ int list_switches(struct printer *printer, const struct switch_listing *listing,
 	return (printer->tree ? put_switches : print_switches)(printer, listing, context, err);
 }
 
+void put_description(struct printer *printer, node_id node)
+{
+	if (!printer->options->no_names)
+		tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
+}
+
 void print_switch_line(struct printer *printer, node_id node)
 {
 	out_hex(printer->out, fabric_node(printer_fabric(printer), node)->guid, 16);
 	out_str(printer->out, " SW ");
 	out_text(printer->out, shown_name(printer, node));
 	out_char(printer->out, '\n');
+	print_detail(printer, 4, "NodeDetails", node_details(printer, node));
 }
 
 void open_switch(struct printer *printer, node_id node)
@@ -121,7 +133,7 @@ void open_switch(struct printer *printer, node_id node)
 	open_with_guid(printer, "Node", guid);
 	tree_hex(printer->tree, "NodeGUID", guid, 16);
 	put_node_type(printer, NODE_SWITCH);
-	tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
+	put_node_name(printer, node);
 }
 
 void print_fabric_count(struct printer *printer, uint32_t count, const char *what)
@@ -181,10 +193,10 @@ void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t d
 	const struct fabric *fabric = printer_fabric(printer);
 
 	open_port_identity(printer, from, 0);
-	tree_text(printer->tree, "NodeDesc", shown_name(printer, fabric_port(fabric, from)->node));
+	put_description(printer, fabric_port(fabric, from)->node);
 	tree_close(printer->tree);
 	open_port_identity(printer, to, dlid);
-	tree_text(printer->tree, "NodeDesc", shown_name(printer, fabric_port(fabric, to)->node));
+	put_description(printer, fabric_port(fabric, to)->node);
 	tree_close(printer->tree);
 }
 

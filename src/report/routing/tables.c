@@ -23,6 +23,10 @@ static struct out describe_exit(struct printer *printer, node_id node, unsigned 
 		out_printf(&text, "       %3u ", neighbor->number);
 		out_text(&text, shown_name(printer, neighbor->node));
 	}
+	if (neighbor && node_details(printer, neighbor->node)) {
+		out_printf(&text, "\n%25s", "");
+		out_text(&text, node_details(printer, neighbor->node));
+	}
 	out_char(&text, '\n');
 	return text;
 }
@@ -73,6 +77,7 @@ static void put_linear_table(struct printer *printer, node_id node, void *contex
 		if (neighbor) {
 			tree_uint(tree, "NeighborPort", neighbor->number);
 			tree_text(tree, "NeighborNodeDesc", shown_name(printer, neighbor->node));
+			put_detail(printer, "NeighborNodeDetails", node_details(printer, neighbor->node));
 		}
 		tree_close(tree);
 	}

@@ -154,8 +154,19 @@ static void show_picks(struct printer *printer, struct pick source, struct pick 
 	}
 }
 
+/* opareport closes an element here that it never opened. InfiniBand's XML is kept well-formed. */
+static void put_stray_end(struct printer *printer)
+{
+	struct tree *tree = printer->tree;
+
+	if (!tree || tree->syntax != TREE_XML || printer_fabric(printer)->dialect != DIALECT_OPA)
+		return;
+	out_spaces(tree->out, tree->indent);
+	out_str(tree->out, "</PortRoutes>\n");
+}
+
 static int show_selections(struct printer *printer, const struct selection *source,
-			   const struct selection *destination, unsigned indent, struct error *err)
+			   const struct selection *destination, bool nested, struct error *err)
 {
 	if (printer->tree) {
 		tree_open(tree_repeat(printer->tree), "RoutesSummary");
@@ -163,15 +174,17 @@ static int show_selections(struct printer *printer, const struct selection *sour
 		put_selection(printer, destination);
 	} else {
 		out_str(printer->out, "Routes Summary Between:\n");
-		print_selection(printer, indent, "", source);
+		print_selection(printer, nested ? 0 : 4, "", source);
 		print_selection(printer, 0, "and ", destination);
 		out_char(printer->out, '\n');
 	}
 	if (printer->options->persistent) {
 		say_skipped(printer, "-H or -P option specified");
+		if (nested)
+			put_stray_end(printer);
 	} else if (!skip_without_tables(printer)) {
 		for (size_t i = 0; i < source->picks.count; i++) {
-			if (indent &&
+			if (!nested &&
 			    !progress_step(printer->query->progress, i, source->picks.count))
 				return error_cancelled(err);
 			for (size_t j = 0; j < destination->picks.count; j++)
@@ -196,7 +209,7 @@ void show_route_between(struct printer *printer, port_id from, port_id to)
 	struct selection source = one_port(printer_fabric(printer), from, &picks[0]);
 	struct selection destination = one_port(printer_fabric(printer), to, &picks[1]);
 
-	show_selections(printer, &source, &destination, 0, NULL);
+	show_selections(printer, &source, &destination, true, NULL);
 }
 
 int show_route(struct printer *printer, const struct report *report, struct error *err)
@@ -209,7 +222,7 @@ int show_route(struct printer *printer, const struct report *report, struct erro
 	if (trip_check_ends(query, err) < 0)
 		return -1;
 	if (query->source)
-		return show_selections(printer, query->source, query->destination, 4, err);
+		return show_selections(printer, query->source, query->destination, false, err);
 	local = one_port(query->view->fabric, query->view->fabric->local_port, &pick);
-	return show_selections(printer, &local, query->destination, 4, err);
+	return show_selections(printer, &local, query->destination, false, err);
 }

@@ -63,9 +63,7 @@ static void put_trail(struct lister *lister)
 		open_port_identity(printer, step.port, 0);
 		if (lister->by_lane)
 			tree_uint(printer->tree, "VL", step.vl);
-		tree_text(
-			printer->tree, "NodeDesc",
-			shown_name(printer, fabric_port(printer_fabric(printer), step.port)->node));
+		put_description(printer, fabric_port(printer_fabric(printer), step.port)->node);
 		tree_close(printer->tree);
 	}
 	tree_close(printer->tree);
