@@ -3,8 +3,6 @@
 
 #include "fabscope/discover/discover.h"
 #include "fabscope/focus/focus.h"
-#include "fabscope/format/name_map.h"
-#include "fabscope/format/plan_file.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/report/report.h"
 #include "fabscope/ui/ui.h"
@@ -28,12 +26,6 @@ WEAK void point_free(struct point *p) {}
 WEAK unsigned point_needs(const struct point *p) { return 0; }
 WEAK struct selection *point_match(const struct point *p, const struct view *v, struct interest *w, struct error *err) { MISSING; return NULL; }
 WEAK int point_explain_no_match(const struct point *p, const struct view *v, struct error *err) { return MISSING; }
-WEAK struct name_map *name_map_load(const char *p, struct error *err) { return (void *)"";}
-WEAK void name_map_free(struct name_map *m) {}
-WEAK void name_map_apply(const struct name_map *m, struct fabric *f) {}
-WEAK struct plan *plan_load(const char *p, struct error *err) { MISSING; return NULL; }
-WEAK void plan_free(struct plan *p) {}
-WEAK void plan_annotate(const struct plan *p, struct fabric *f) {}
 WEAK int ui_run(const struct ui_setup *s, struct error *err) { return MISSING; }
 WEAK void ui_restore_terminal(void) {}
 WEAK int ui_check_settings(const struct settings *s, struct error *err) { return 0; }

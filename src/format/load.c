@@ -109,6 +109,18 @@ static int read_text(struct input *input, struct draft *draft, struct error *err
 	return status;
 }
 
+bool format_recognize(struct bytes head)
+{
+	char *text = xstrdup(head.data), *rest = text;
+	bool found = snapshot_recognize(head);
+
+	for (char *line; !found && (line = strsep(&rest, "\r\n"));)
+		for (size_t i = 0; i < COUNT_OF(text_formats) && !found; i++)
+			found = text_formats[i]->claims(skip_blanks(line));
+	free(text);
+	return found;
+}
+
 struct loading {
 	struct dataset *dataset;
 	struct draft draft;

@@ -40,13 +40,16 @@ struct bytes xml_attribute(const struct xml_attributes *attributes, const char *
 	return (struct bytes){ 0 };
 }
 
+static uint64_t line_of(const struct parser *parser)
+{
+	return parser->source->lines_before +
+	       (uint64_t)MAX(xmlSAX2GetLineNumber(parser->context), 1);
+}
+
 /* Gives the reason in *err its place. The parser winds down, since it gets no more input. */
 static void fail(struct parser *parser)
 {
-	uint64_t line = (uint64_t)MAX(xmlSAX2GetLineNumber(parser->context), 1);
-
-	error_prefix(parser->err, "%s:%" PRIu64, parser->source->name,
-		     parser->source->lines_before + line);
+	error_prefix(parser->err, "%s:%" PRIu64, parser->source->name, line_of(parser));
 	parser->failed = true;
 }
 
@@ -61,7 +64,8 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, c
 		    int defaulted_count, const xmlChar **attribute_items)
 {
 	struct parser *parser = context;
-	struct xml_attributes attributes = { attribute_items, (size_t)attribute_count };
+	struct xml_attributes attributes = { attribute_items, (size_t)attribute_count,
+					     line_of(parser) };
 
 	(void)prefix, (void)uri, (void)namespaces, (void)defaulted_count;
 	if (parser->failed)

@@ -16,6 +16,7 @@ enum {
 struct xml_attributes {
 	const unsigned char **items;
 	size_t count;
+	uint64_t line; /* of the tag */
 };
 
 /* Not terminated, and with &amp; still as &#38;. `data` is NULL if there is no such attribute. */

@@ -10,5 +10,7 @@
  */
 int format_load(const char *const *paths, size_t count, unsigned wanted, struct dataset *dataset,
 		struct error *err);
-/* The same for one input that is already open. */
+/* Whether a file that starts with `head` is in one of the formats. */
+bool format_recognize(struct bytes head);
+/* As format_load(), for one input that is already open. */
 int format_read(struct input *input, unsigned wanted, struct dataset *dataset, struct error *err);

@@ -15,6 +15,7 @@ struct plan_port {
 	const char *name;
 	const char *details;
 	const char *cage_label; /* a sheet may give 1/7/2 instead of a number */
+	const char *adapter; /* a sheet may say which of a host's is meant: mlx5_0 */
 	bool has_number;
 	uint8_t number;
 	uint8_t type; /* enum node_type */
