@@ -113,6 +113,8 @@ struct sim *sim_from_dataset(struct dataset *dataset, struct error *err)
 	struct fabric *fabric = dataset->fabric;
 	struct sim *sim = sim_new(fabric->dialect);
 
+	if (!fabric->subnet_prefix)
+		fabric->subnet_prefix = sim->truth.fabric->subnet_prefix;
 	dataset_free(&sim->truth);
 	sim->truth = *dataset;
 	*dataset = (struct dataset){ 0 };

@@ -102,5 +102,5 @@ void sim_build_fat_tree(struct sim *sim, const struct sim_style *style, unsigned
 					pod);
 	}
 	sim_set_manager(sim, sim->truth.fabric->local_port, MANAGER_MASTER, 0);
-	sim->has_traffic = true;
+	sim->invented = true;
 }

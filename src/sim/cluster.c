@@ -174,7 +174,7 @@ struct sim_cluster *sim_build_cluster(struct sim *sim, const struct sim_style *s
 	add_gpus(&site);
 	add_services(&site);
 	add_troubles(sim, site.cluster);
-	sim->has_traffic = true;
+	sim->invented = true;
 	sim->scenario = (struct sim_scenario){ .tick = sim_cluster_tick, .context = site.cluster };
 	return site.cluster;
 }

@@ -52,3 +52,10 @@ struct sim_cluster {
  */
 struct sim_cluster *sim_build_cluster(struct sim *sim, const struct sim_style *style);
 void sim_cluster_tick(struct sim *sim, int64_t elapsed_ms, void *context);
+/* Gives it multicast groups, two storage targets, and a dim lane on the failing cable. */
+void sim_equip_cluster(struct sim *sim, const struct sim_cluster *cluster);
+
+/* A multicast group of every host. */
+void sim_add_broadcast_group(struct sim *sim);
+/* Makes a scenario in which up to `count` cables, never our own, drop and return in turn. */
+void sim_flap_cables(struct sim *sim, unsigned count);

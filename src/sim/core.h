@@ -11,7 +11,7 @@
 #include "fabscope/mad/mad.h"
 #include "fabscope/sim/control.h"
 
-enum { SIM_TICK_MS = 250, SIM_HOP_LIMIT = 63 };
+enum { SIM_TICK_MS = 250, SIM_HOP_LIMIT = 63, SIM_MODULE_SIZE = 256 };
 
 struct sim_request {
 	const uint8_t *mad; /* at least a common header */
@@ -48,6 +48,7 @@ struct sim_member {
 
 struct sim_dialect {
 	uint32_t last_lid;	/* the highest unicast one */
+	uint16_t default_pkey;	/* of paths and groups */
 	struct rate usual_rate; /* for a link whose file names none */
 	/* Runs once LIDs are given: adds what the truth lacks, and fills sim->members from it. */
 	void (*prepare)(struct sim *sim);
@@ -76,6 +77,11 @@ struct sim_scenario {
 	int64_t next_ms;
 };
 
+/* --demo=RADIX,PODS,FLAPPING */
+struct sim_shape {
+	unsigned radix, pods, flapping;
+};
+
 struct sim {
 	pthread_mutex_t lock;
 	unsigned depth; /* of sim_enter() calls */
@@ -84,8 +90,10 @@ struct sim {
 	struct dataset truth; /* sim_enter() does not reindex its fabric: sim_fabric() does */
 	LIST(struct sim_node) nodes; /* by node id */
 	LIST(struct sim_member) members;
+	uint32_t group_count; /* one more than the highest group among them */
 	struct sim_scenario scenario;
-	unsigned unbuilt_radix, unbuilt_pods; /* a fat tree that is made at the first use */
+	struct sim_shape unbuilt; /* a fat tree that is made at the first use */
+	bool invented; /* a built-in fabric: traffic and modules are made up where none are set */
 
 	int64_t started_ms, now_ms, skipped_ms;
 	uint64_t random;
@@ -94,6 +102,7 @@ struct sim {
 	/* The subnet manager */
 	uint32_t sm_lid; /* what the ports were last told */
 	uint32_t next_lid;
+	uint32_t top_lid; /* the highest in `swept` */
 	unsigned lmc, sweep_delay_ms;
 	bool tables_stale;	   /* something changed since the last sweep */
 	int64_t sweep_due_ms;	   /* or 0 */
@@ -103,7 +112,6 @@ struct sim {
 	struct bitset reachable;   /* end ports, from the local one; no words if out of date */
 
 	/* Counters */
-	bool has_traffic; /* ports with no load of their own carry some */
 	struct paged meters;
 
 	unsigned service_us;
@@ -143,9 +151,21 @@ struct sim *sim_opa_demo(void);
 port_id sim_follow_path(struct sim *sim, port_id from, const uint8_t *exits, unsigned hops);
 /* The end port that a packet from the local port to `lid` reaches and returns from, or NO_PORT. */
 port_id sim_reach_lid(struct sim *sim, uint32_t lid);
+/* The same for a packet that is no SMP, and so needs both end ports to be active. */
+port_id sim_reach_service(struct sim *sim, uint32_t lid);
 /* The end ports that links join to `from`. Free its words. */
 struct bitset sim_joined_ports(const struct fabric *fabric, port_id from);
 void sim_forget_reach(struct sim *sim);
+
+/* Agents that are the same in both dialects. Each starts the reply; false drops the request. */
+
+bool sim_answer_device(struct sim *sim, const struct sim_request *request, struct sim_reply *reply);
+/* The master's InfiniBand records: paths and group members. */
+bool sim_answer_sa_ib(struct sim *sim, const struct sim_request *request, struct sim_reply *reply);
+/* Fills sim->members from the truth's member records. */
+void sim_list_members(struct sim *sim);
+/* The memory of the cable's module in this port. False, with zeros, if there is none. */
+bool sim_module_memory(struct sim *sim, port_id port, uint8_t memory[SIM_MODULE_SIZE]);
 
 /* The subnet manager */
 
@@ -167,6 +187,8 @@ uint32_t sim_linear_top(struct sim *sim, node_id node);
 /* The exit ports for `count` LIDs from `first` on: 0 for the switch itself, or EXIT_NONE. */
 void sim_linear_entries(struct sim *sim, node_id node, uint32_t first, unsigned count,
 			uint8_t *exits);
+/* The MLIDs that the switch was told of. Cheap: it makes no table. */
+size_t sim_multicast_count(struct sim *sim, node_id node);
 /* The switch's masks, from the first MLID on. Valid until the next change. */
 const struct port_mask *sim_multicast_table(struct sim *sim, node_id node, size_t *count);
 /*

@@ -110,3 +110,14 @@ port_id sim_reach_lid(struct sim *sim, uint32_t lid)
 		sim->reachable = sim_joined_ports(fabric, fabric->local_port);
 	return bitset_has(&sim->reachable, target) ? target : NO_PORT;
 }
+
+port_id sim_reach_service(struct sim *sim, uint32_t lid)
+{
+	const struct fabric *fabric = sim->truth.fabric;
+	port_id target = sim_reach_lid(sim, lid);
+
+	if (target == NO_PORT || fabric_port(fabric, target)->state != STATE_ACTIVE ||
+	    fabric_port(fabric, fabric->local_port)->state != STATE_ACTIVE)
+		return NO_PORT;
+	return target;
+}

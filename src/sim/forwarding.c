@@ -18,6 +18,13 @@ void sim_reroute(struct sim *sim)
 {
 	sim_forget_routes(sim);
 	sim->swept = fabric_copy(sim->truth.fabric);
+	sim->top_lid = 0;
+	FOR_EACH_PORT(sim->swept, id) {
+		const struct port *port = fabric_port(sim->swept, id);
+
+		if (port->lid)
+			sim->top_lid = MAX(sim->top_lid, port->lid + (1U << port->lmc) - 1);
+	}
 }
 
 static struct sim_routes *routes_of(struct sim *sim)
@@ -39,7 +46,7 @@ uint32_t sim_linear_top(struct sim *sim, node_id node)
 {
 	struct bytes own = own_table(sim, node);
 
-	return own.size ? (uint32_t)own.size - 1 : sim_routes_top(routes_of(sim));
+	return own.size ? (uint32_t)own.size - 1 : sim->top_lid;
 }
 
 void sim_linear_entries(struct sim *sim, node_id node, uint32_t first, unsigned count,
@@ -102,14 +109,20 @@ static void grow_trees(struct sim *sim)
 		struct sim_member member = sim->members.items[i];
 		const struct port *port = fabric_port(sim->swept, member.port);
 
-		if (!port->lid || port->state != STATE_ACTIVE ||
-		    member.group >= MULTICAST_ENTRY_LIMIT)
+		if (!port->lid || port->state != STATE_ACTIVE)
 			continue;
 		if (index_get(&root_lids, member.group) == INDEX_NONE)
 			index_put(&root_lids, member.group, port->lid);
 		graft(sim, member, index_get(&root_lids, member.group));
 	}
 	index_free(&root_lids);
+}
+
+size_t sim_multicast_count(struct sim *sim, node_id node)
+{
+	size_t size = tables_get(sim->truth.tables, node, TABLE_MULTICAST).size;
+
+	return MAX(size / sizeof(struct port_mask), sim->group_count);
 }
 
 const struct port_mask *sim_multicast_table(struct sim *sim, node_id node, size_t *count)

@@ -19,7 +19,7 @@ uint32_t sim_manager_activity(const struct sim *sim, const struct manager *manag
 {
 	uint32_t seconds = (uint32_t)((sim->now_ms - sim->started_ms) / 1000);
 
-	return manager->activity + (sim->has_traffic ? seconds : 0);
+	return manager->activity + (sim->invented ? seconds : 0);
 }
 
 void sim_note_change(struct sim *sim)

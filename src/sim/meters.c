@@ -41,7 +41,7 @@ static double busy_seconds(const struct sim *sim, port_id port, double t)
 
 	if (meter && meter->has_load)
 		return meter->load * t;
-	if (!sim->has_traffic)
+	if (!sim->invented)
 		return 0;
 
 	/* A mean load of 5% to 55%, which swells and ebbs by a third every minute or so. */

@@ -213,11 +213,6 @@ void sim_routes_free(struct sim_routes *routes)
 	free(routes);
 }
 
-uint32_t sim_routes_top(const struct sim_routes *routes)
-{
-	return routes->top;
-}
-
 /* The switches above the target go straight down to it. The rest climb until they meet one. */
 static uint16_t *find_costs(struct sim_routes *routes, uint32_t target)
 {

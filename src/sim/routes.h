@@ -12,6 +12,5 @@ struct sim_routes;
 struct sim_routes *sim_routes_new(const struct fabric *fabric);
 void sim_routes_free(struct sim_routes *routes); /* accepts NULL */
 
-uint32_t sim_routes_top(const struct sim_routes *routes);
 void sim_routes_entries(struct sim_routes *routes, node_id node, uint32_t first, unsigned count,
 			uint8_t *exits);

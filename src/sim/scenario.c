@@ -1,4 +1,4 @@
-/* What happens in the demo cluster: its jobs' traffic, a failing cable and a flapping link. */
+/* What happens in the built-in fabrics: jobs' traffic, a failing cable and flapping links. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -141,18 +141,74 @@ static void wear_cable(struct sim *sim, const struct sim_cluster *cluster, int64
 	sim_set_growth(sim, port, COUNTER_LINK_RECOVERIES, burst ? 0.2 : 0);
 }
 
+static bool is_flap_down(int64_t elapsed_ms)
+{
+	return elapsed_ms % FLAP_EVERY_MS >= FLAP_EVERY_MS - FLAP_DOWN_MS;
+}
+
+static void set_plugged(struct sim *sim, port_id port, bool plugged)
+{
+	if (plugged)
+		sim_replug(sim, port);
+	else
+		sim_pull(sim, port);
+}
+
 void sim_cluster_tick(struct sim *sim, int64_t elapsed_ms, void *context)
 {
 	const struct sim_cluster *cluster = context;
-	bool down = elapsed_ms % FLAP_EVERY_MS >= FLAP_EVERY_MS - FLAP_DOWN_MS ||
+	bool down = is_flap_down(elapsed_ms) ||
 		    (elapsed_ms >= FIRST_DROP_MS && elapsed_ms < FIRST_RETURN_MS);
 
-	if (down)
-		sim_pull(sim, cluster->flapping);
-	else
-		sim_replug(sim, cluster->flapping);
+	set_plugged(sim, cluster->flapping, !down);
 	if (elapsed_ms % TRAFFIC_EVERY_MS == 0) {
 		run_jobs(sim, cluster, elapsed_ms);
 		wear_cable(sim, cluster, elapsed_ms);
 	}
+}
+
+struct flappers {
+	size_t count;
+	port_id ports[];
+};
+
+static void flap_tick(struct sim *sim, int64_t elapsed_ms, void *context)
+{
+	const struct flappers *flappers = context;
+
+	for (size_t i = 0; i < flappers->count; i++) {
+		int64_t delay_ms = (int64_t)(i * FLAP_EVERY_MS / flappers->count);
+		int64_t own_ms = elapsed_ms - FIRST_DROP_MS - delay_ms;
+
+		set_plugged(sim, flappers->ports[i],
+			    own_ms < 0 || !is_flap_down(own_ms + FLAP_EVERY_MS - FLAP_DOWN_MS));
+	}
+}
+
+void sim_flap_cables(struct sim *sim, unsigned count)
+{
+	const struct fabric *fabric = sim->truth.fabric;
+	LIST(port_id) cables = { 0 };
+	uint64_t random = 0;
+
+	if (!count)
+		return;
+	FOR_EACH_PORT(fabric, id) {
+		port_id peer = fabric_port(fabric, id)->peer;
+
+		if (peer != NO_PORT && id < peer && id != fabric->local_port &&
+		    peer != fabric->local_port)
+			LIST_ADD(&cables, id);
+	}
+
+	struct flappers *flappers = xcalloc(1, sizeof(*flappers) + cables.count * sizeof(port_id));
+
+	while (flappers->count < count && cables.count) {
+		port_id *chosen = &cables.items[random_below(&random, (uint32_t)cables.count)];
+
+		flappers->ports[flappers->count++] = *chosen;
+		*chosen = cables.items[--cables.count];
+	}
+	free(cables.items);
+	sim->scenario = (struct sim_scenario){ .tick = flap_tick, .context = flappers };
 }

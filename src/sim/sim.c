@@ -9,6 +9,7 @@
 
 enum {
 	DEFAULT_SWEEP_DELAY_MS = 200,
+	FLAPPING_LIMIT = 1000,
 	CATCH_UP_LIMIT_MS = 10 * 60 * 1000, /* of a scenario, after the process was suspended */
 };
 
@@ -23,6 +24,7 @@ struct sim *sim_new(enum dialect dialect)
 	pthread_mutexattr_destroy(&attributes);
 	sim->dialect = dialect == DIALECT_OPA ? &sim_opa_dialect : &sim_ib_dialect;
 	dataset_init(&sim->truth, dialect);
+	sim->truth.fabric->subnet_prefix = UINT64_C(0xfe80000000000000);
 	sim->sweep_delay_ms = DEFAULT_SWEEP_DELAY_MS;
 	sim->next_lid = 1;
 	sim->now_ms = clock_ms();
@@ -31,10 +33,8 @@ struct sim *sim_new(enum dialect dialect)
 
 void sim_start(struct sim *sim)
 {
-	struct fabric *fabric = sim->truth.fabric;
+	const struct fabric *fabric = sim->truth.fabric;
 
-	if (!fabric->subnet_prefix)
-		fabric->subnet_prefix = UINT64_C(0xfe80000000000000);
 	sim_sweep_now(sim);
 	sim->dialect->prepare(sim);
 	sim_reroute(sim);
@@ -85,9 +85,9 @@ void sim_enter(struct sim *sim)
 	pthread_mutex_lock(&sim->lock);
 	if (sim->depth++)
 		return;
-	if (sim->unbuilt_radix) {
-		sim_ib_build_fat_tree(sim, sim->unbuilt_radix, sim->unbuilt_pods);
-		sim->unbuilt_radix = 0;
+	if (sim->unbuilt.radix) {
+		sim_ib_build_fat_tree(sim, sim->unbuilt);
+		sim->unbuilt.radix = 0;
 	}
 	if (sim->started_ms)
 		catch_up(sim);
@@ -122,49 +122,46 @@ bool sim_is_builtin(const char *what)
 	       (*what && !what[strspn(what, "0123456789,")]);
 }
 
-static int parse_shape(const char *what, unsigned *radix, unsigned *pods, struct error *err)
+static int parse_shape(const char *what, struct sim_shape *shape, struct error *err)
 {
-	char text[32];
-	uint64_t ports, groups = 0;
+	char text[64], *rest = text;
+	uint64_t radix, pods = 0, flapping = 0;
 
 	text_copy(text, sizeof(text), what);
-	char *comma = strchr(text, ',');
-
-	if (comma)
-		*comma = '\0';
-	if (!text_to_uint(text, PORT_NUMBER_LIMIT, &ports) || ports < 2 || ports % 2)
+	if (!text_to_uint(strsep(&rest, ","), PORT_NUMBER_LIMIT, &radix) || radix < 2 || radix % 2)
 		return error_usage(err, "--demo=%s: RADIX must be an even number from 2 to %d",
 				   what, PORT_NUMBER_LIMIT);
-	if (comma && !text_to_uint(comma + 1, ports, &groups))
+	if (rest && !text_to_uint(strsep(&rest, ","), radix, &pods))
 		return error_usage(err, "--demo=%s: PODS must be a number, at most RADIX", what);
+	if (rest && !text_to_uint(rest, FLAPPING_LIMIT, &flapping))
+		return error_usage(err, "--demo=%s: FLAPPING must be a number, at most %d", what,
+				   FLAPPING_LIMIT);
 
-	uint64_t half = ports / 2;
+	uint64_t half = radix / 2;
 	uint64_t lids =
-		groups ? groups * (half * half + ports) + half * half : ports * half + ports + half;
+		pods ? pods * (half * half + radix) + half * half : radix * half + radix + half;
 
 	if (lids > sim_ib_dialect.last_lid)
 		return error_usage(err, "--demo=%s needs %s LIDs, and a subnet has %s; try 56,56",
 				   what, text_count(lids).text,
 				   text_count(sim_ib_dialect.last_lid).text);
-	*radix = (unsigned)ports;
-	*pods = (unsigned)groups;
+	*shape = (struct sim_shape){ (unsigned)radix, (unsigned)pods, (unsigned)flapping };
 	return 0;
 }
 
 struct sim *sim_builtin(const char *what, struct error *err)
 {
-	unsigned radix, pods;
+	struct sim_shape shape;
 
 	if (!strcmp(what, "ib"))
 		return sim_ib_demo();
 	if (!strcmp(what, "opa"))
 		return sim_opa_demo();
-	if (parse_shape(what, &radix, &pods, err))
+	if (parse_shape(what, &shape, err))
 		return NULL;
 
 	struct sim *sim = sim_new(DIALECT_IB);
 
-	sim->unbuilt_radix = radix;
-	sim->unbuilt_pods = pods;
+	sim->unbuilt = shape;
 	return sim;
 }

@@ -223,7 +223,7 @@ static int wire_local_state(void *context, struct local_state *state, struct err
 		.simulated = true,
 	};
 	pthread_mutex_lock(&sim->lock);
-	if (!sim->unbuilt_radix) {
+	if (!sim->unbuilt.radix) {
 		sim_enter(sim);
 		const struct fabric *fabric = sim->truth.fabric;
 		const struct port *port = fabric_port(fabric, fabric->local_port);

@@ -1,0 +1,49 @@
+/* Device management's attributes, the same in both dialects. Places are for bits_get(). */
+#pragma once
+
+#include "fabscope/base/bits.h"
+
+enum { DEVICE_STATUS_NO_CONTROLLER = 0x100, DEVICE_SERVICES_A_MAD = 4 };
+
+enum device_unit_info {
+	DEVICE_UNIT_SIZE = 132,
+	DEVICE_UNIT_CHANGE_ID = BYTES(0, 2),
+	DEVICE_UNIT_MAX_CONTROLLERS = BYTES(2, 1),
+	DEVICE_UNIT_DIAG_DEVICE_ID = BITS_IN(3, 1, 1, 1),
+	DEVICE_UNIT_OPTION_ROM = BITS_IN(3, 1, 0, 0),
+};
+
+enum device_slot { DEVICE_SLOT_EMPTY = 0, DEVICE_SLOT_FILLED = 1, DEVICE_SLOT_ABSENT = 0xf };
+
+/* The place of a slot's enum device_slot in IOUnitInfo. Slots count from 1. */
+static inline unsigned device_unit_slot(unsigned slot)
+{
+	return BITS(32 + 4 * (slot - 1), 4);
+}
+
+enum device_controller_profile {
+	DEVICE_PROFILE_SIZE = 128,
+	DEVICE_PROFILE_GUID = BYTES(0, 8),
+	DEVICE_PROFILE_VENDOR_ID = BYTES(8, 3),
+	DEVICE_PROFILE_DEVICE_ID = BYTES(12, 4),
+	DEVICE_PROFILE_DEVICE_VERSION = BYTES(16, 2),
+	DEVICE_PROFILE_SUBSYSTEM_VENDOR_ID = BYTES(20, 3),
+	DEVICE_PROFILE_SUBSYSTEM_ID = BYTES(24, 4),
+	DEVICE_PROFILE_CLASS = BYTES(28, 2),
+	DEVICE_PROFILE_SUBCLASS = BYTES(30, 2),
+	DEVICE_PROFILE_PROTOCOL = BYTES(32, 2),
+	DEVICE_PROFILE_PROTOCOL_VERSION = BYTES(34, 2),
+	DEVICE_PROFILE_SEND_DEPTH = BYTES(40, 2),
+	DEVICE_PROFILE_RDMA_READ_DEPTH = BYTES(43, 1),
+	DEVICE_PROFILE_SEND_SIZE = BYTES(44, 4),
+	DEVICE_PROFILE_RDMA_SIZE = BYTES(48, 4),
+	DEVICE_PROFILE_CAPABILITIES = BYTES(52, 1),
+	DEVICE_PROFILE_SERVICE_COUNT = BYTES(54, 1),
+	DEVICE_PROFILE_NAME = BYTES(64, 64), /* may lack its terminator */
+};
+
+enum device_service_entry {
+	DEVICE_SERVICE_SIZE = 48,
+	DEVICE_SERVICE_NAME = BYTES(0, 40), /* likewise */
+	DEVICE_SERVICE_ID = BYTES(40, 8),
+};
