@@ -9,6 +9,9 @@
 enum {
 	PATH_BY_DGID = 1 << 2,
 	PATH_BY_SGID = 1 << 3,
+	PATH_BY_PKEY = 1 << 13,
+	SERVICE_RECORD = 0x31,
+	SERVICE_RECORD_SIZE = 176,
 	MEMBER_BY_MGID = 1 << 0,
 	SA_STATUS_TOO_FEW_COMPONENTS = 0x600,
 	SELECT_EXACTLY = 2,
@@ -20,7 +23,7 @@ struct address {
 	uint32_t lid;
 };
 
-static void add_path(struct sim *sim, struct address from, struct address to,
+static void add_path(struct sim *sim, struct address from, struct address to, uint64_t pkey,
 		     struct sim_reply *reply)
 {
 	enum { MTU_4096 = 5, LIFETIME_1_S = 18 };
@@ -43,7 +46,7 @@ static void add_path(struct sim *sim, struct address from, struct address to,
 	bits_set(record, PATH_DLID, to.lid);
 	bits_set(record, PATH_SLID, from.lid);
 	bits_set(record, PATH_REVERSIBLE, 1);
-	bits_set(record, PATH_PKEY, sim->dialect->default_pkey);
+	bits_set(record, PATH_PKEY, pkey);
 	bits_set(record, PATH_MTU_SELECTOR, SELECT_EXACTLY);
 	bits_set(record, PATH_MTU, MTU_4096);
 	bits_set(record, PATH_RATE_SELECTOR, SELECT_EXACTLY);
@@ -73,6 +76,8 @@ static unsigned list_paths(struct sim *sim, uint64_t components, const uint8_t *
 	struct address to =
 		find_address(fabric, components & SA_PATH_BY_DLID, bits_get(wanted, PATH_DLID),
 			     bits_get(wanted, PATH_DGID_GUID));
+	uint64_t pkey = components & PATH_BY_PKEY ? bits_get(wanted, PATH_PKEY)
+						  : sim->dialect->default_pkey;
 	size_t count;
 	const port_id *ports = fabric_ports_by_lid(fabric, &count);
 
@@ -85,16 +90,20 @@ static unsigned list_paths(struct sim *sim, uint64_t components, const uint8_t *
 		for (size_t i = 0; i < count; i++)
 			add_path(sim, from,
 				 (struct address){ ports[i], fabric_port(fabric, ports[i])->lid },
-				 reply);
+				 pkey, reply);
 	else if (to.port != NO_PORT)
-		add_path(sim, from, to, reply);
+		add_path(sim, from, to, pkey, reply);
 	return 0;
 }
 
+/* Omni-Path's manager lists a group's members only to a request that names the group. */
 static unsigned list_members(struct sim *sim, uint64_t components, const uint8_t *wanted,
 			     struct sim_reply *reply)
 {
 	struct bytes members = fabric_record(sim->truth.fabric, FABRIC_GROUP_MEMBERS);
+	bool only_groups = sim->truth.fabric->dialect == DIALECT_OPA &&
+			   !(components & (MEMBER_BY_MGID | SA_MEMBER_BY_MLID));
+	struct index listed = { 0 };
 
 	sim_sa_table_start(reply, MCMEMBER_SIZE);
 	for (size_t at = 0; at < members.size; at += MCMEMBER_SIZE) {
@@ -105,8 +114,12 @@ static unsigned list_members(struct sim *sim, uint64_t components, const uint8_t
 		if (components & SA_MEMBER_BY_MLID &&
 		    bits_get(member, MCMEMBER_MLID) != bits_get(wanted, MCMEMBER_MLID))
 			continue;
+		if (only_groups && index_get(&listed, index_hash(member, GID_SIZE)) != INDEX_NONE)
+			continue;
+		index_put(&listed, index_hash(member, GID_SIZE), 0);
 		memcpy(sim_sa_table_add(reply), member, MCMEMBER_SIZE);
 	}
+	index_free(&listed);
 	return 0;
 }
 
@@ -127,7 +140,7 @@ static unsigned answer(struct sim *sim, uint64_t method, struct sim_reply *reply
 {
 	uint64_t components = bits_get(reply->mad, SA_COMPONENTS);
 	uint8_t wanted[PATH_RECORD_SIZE];
-	unsigned status;
+	unsigned status = 0;
 
 	if (method != MAD_GET && method != MAD_GET_TABLE)
 		return MAD_STATUS_BAD_METHOD;
@@ -141,6 +154,9 @@ static unsigned answer(struct sim *sim, uint64_t method, struct sim_reply *reply
 		break;
 	case SA_MEMBER_RECORD:
 		status = list_members(sim, components, wanted, reply);
+		break;
+	case SERVICE_RECORD:
+		sim_sa_table_start(reply, SERVICE_RECORD_SIZE);
 		break;
 	default:
 		return MAD_STATUS_BAD_ATTRIBUTE;
