@@ -20,6 +20,26 @@ static inline const struct fabric *printer_fabric(const struct printer *printer)
 /* root.c: opens <Report>, and leaves the tree ready for the reports' own elements. */
 void report_open_root(struct printer *printer);
 
+/* Prints text, or a tree if the printer has one. */
+typedef int report_printer(struct printer *printer, const struct report *report, struct error *err);
+
+/* framing.c */
+
+/* "Report skipped: ..." as a line or a comment, in whichever form is being printed. */
+void say_skipped(struct printer *printer, const char *reason);
+/* "N WHAT in Fabric", with a colon from detail 1. */
+void print_fabric_count(struct printer *printer, uint32_t count, const char *what);
+/* Closes the report's element, or prints the line of dashes. */
+void end_report(struct printer *printer);
+/* For an element that is left out if it would be empty. */
+void open_once(struct tree *tree, const char *name, bool *opened);
+void close_if_opened(struct tree *tree, bool opened);
+/* An element whose children are indented no further than it is. */
+void open_flat(struct tree *tree, const char *name);
+void close_flat(struct tree *tree);
+/* NodeDesc, unless -N, without a plan's details. */
+void put_description(struct printer *printer, node_id node);
+
 /* words.c */
 
 /* The line of dashes that ends a report. */

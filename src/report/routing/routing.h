@@ -6,8 +6,6 @@
 /* The `variant` of the reports that can follow the QoS tables too. */
 enum { PLAIN_ROUTES, ROUTES_BY_LANE };
 
-typedef int report_printer(struct printer *printer, const struct report *report, struct error *err);
-
 /* Each prints text, or a tree if the printer has one. */
 report_printer show_route, show_linear, show_mcast, show_port_usage, show_path_usage;
 report_printer show_members, show_port_groups, show_group_check;
@@ -21,8 +19,6 @@ void show_route_between(struct printer *printer, port_id from, port_id to);
 
 /* shared.c */
 
-/* "Report skipped: ..." as a line or a comment, in whichever form is being printed. */
-void say_skipped(struct printer *printer, const char *reason);
 /* Says so, and returns true, for a snapshot that was taken without -r. */
 bool skip_without_tables(struct printer *printer);
 
@@ -41,14 +37,10 @@ int list_switches(struct printer *printer, const struct switch_listing *listing,
 		  struct error *err);
 bool switch_has_tables(const struct printer *printer, node_id node);
 
-/* NodeDesc, unless -N, without a plan's details. */
-void put_description(struct printer *printer, node_id node);
 /* "0xGUID SW name", and a plan's details. */
 void print_switch_line(struct printer *printer, node_id node);
 /* <Node id> with its GUID, type and name, left open. */
 void open_switch(struct printer *printer, node_id node);
-/* "N WHAT in Fabric", with a colon from detail 1. */
-void print_fabric_count(struct printer *printer, uint32_t count, const char *what);
 /* The numbers of LIDs, adapters and switches. `adapters` is "Connected FIs", say. */
 void print_fabric_counts(struct printer *printer, const char *adapters);
 void put_fabric_counts(struct printer *printer, const char *adapter_element);
@@ -56,9 +48,6 @@ void put_fabric_counts(struct printer *printer, const char *adapter_element);
 void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t dlid);
 /* <Port id> with what comes before the name, left open. */
 void open_port_identity(struct printer *printer, port_id port, uint32_t dlid);
-/* For an element that is left out if it would be empty. */
-void open_once(struct tree *tree, const char *name, bool *opened);
-void close_if_opened(struct tree *tree, bool opened);
 
 struct gid_text {
 	char text[40];
@@ -67,8 +56,3 @@ struct gid_text {
 /* opareport puts ":" between the halves in some places, and ":0x" in others. */
 struct gid_text gid_text(uint64_t prefix, const char *joint, uint64_t guid);
 struct short_text hex_text(uint64_t value, int digits);
-/* Closes the report's element, or prints the line of dashes. */
-void end_report(struct printer *printer);
-/* An element whose children are indented no further than it is. */
-void open_flat(struct tree *tree, const char *name);
-void close_flat(struct tree *tree);

@@ -4,17 +4,6 @@
 #include "fabscope/base/verbose.h"
 #include "routing.h"
 
-void say_skipped(struct printer *printer, const char *reason)
-{
-	char text[128];
-
-	snprintf(text, sizeof(text), "Report skipped: %s", reason);
-	if (printer->tree)
-		tree_comment(printer->tree, text);
-	else
-		out_printf(printer->out, "%s\n", text);
-}
-
 bool skip_without_tables(struct printer *printer)
 {
 	const struct view *view = printer->query->view;
@@ -111,12 +100,6 @@ int list_switches(struct printer *printer, const struct switch_listing *listing,
 	return (printer->tree ? put_switches : print_switches)(printer, listing, context, err);
 }
 
-void put_description(struct printer *printer, node_id node)
-{
-	if (!printer->options->no_names)
-		tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
-}
-
 void print_switch_line(struct printer *printer, node_id node)
 {
 	out_hex(printer->out, fabric_node(printer_fabric(printer), node)->guid, 16);
@@ -134,12 +117,6 @@ void open_switch(struct printer *printer, node_id node)
 	tree_hex(printer->tree, "NodeGUID", guid, 16);
 	put_node_type(printer, NODE_SWITCH);
 	put_node_name(printer, node);
-}
-
-void print_fabric_count(struct printer *printer, uint32_t count, const char *what)
-{
-	out_printf(printer->out, "%u %s in Fabric%s\n", count, what,
-		   printer->query->detail ? ":" : "");
 }
 
 static uint32_t lid_count(const struct fabric *fabric)
@@ -200,19 +177,6 @@ void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t d
 	tree_close(printer->tree);
 }
 
-void open_once(struct tree *tree, const char *name, bool *opened)
-{
-	if (!*opened)
-		tree_open(tree, name);
-	*opened = true;
-}
-
-void close_if_opened(struct tree *tree, bool opened)
-{
-	if (opened)
-		tree_close(tree);
-}
-
 struct gid_text gid_text(uint64_t prefix, const char *joint, uint64_t guid)
 {
 	struct gid_text gid;
@@ -227,24 +191,4 @@ struct short_text hex_text(uint64_t value, int digits)
 
 	snprintf(hex.text, sizeof(hex.text), "0x%0*llx", digits, (unsigned long long)value);
 	return hex;
-}
-
-void end_report(struct printer *printer)
-{
-	if (printer->tree)
-		tree_close(printer->tree);
-	else
-		print_separator(printer);
-}
-
-void open_flat(struct tree *tree, const char *name)
-{
-	tree_open(tree, name);
-	tree->indent -= tree->indent_step;
-}
-
-void close_flat(struct tree *tree)
-{
-	tree->indent += tree->indent_step;
-	tree_close(tree);
 }

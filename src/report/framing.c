@@ -1,0 +1,59 @@
+#include <stdio.h>
+
+#include "pieces.h"
+
+void say_skipped(struct printer *printer, const char *reason)
+{
+	char text[128];
+
+	snprintf(text, sizeof(text), "Report skipped: %s", reason);
+	if (printer->tree)
+		tree_comment(printer->tree, text);
+	else
+		out_printf(printer->out, "%s\n", text);
+}
+
+void print_fabric_count(struct printer *printer, uint32_t count, const char *what)
+{
+	out_printf(printer->out, "%u %s in Fabric%s\n", count, what,
+		   printer->query->detail ? ":" : "");
+}
+
+void end_report(struct printer *printer)
+{
+	if (printer->tree)
+		tree_close(printer->tree);
+	else
+		print_separator(printer);
+}
+
+void open_once(struct tree *tree, const char *name, bool *opened)
+{
+	if (!*opened)
+		tree_open(tree, name);
+	*opened = true;
+}
+
+void close_if_opened(struct tree *tree, bool opened)
+{
+	if (opened)
+		tree_close(tree);
+}
+
+void open_flat(struct tree *tree, const char *name)
+{
+	tree_open(tree, name);
+	tree->indent -= tree->indent_step;
+}
+
+void close_flat(struct tree *tree)
+{
+	tree->indent += tree->indent_step;
+	tree_close(tree);
+}
+
+void put_description(struct printer *printer, node_id node)
+{
+	if (!printer->options->no_names)
+		tree_text(printer->tree, "NodeDesc", shown_name(printer, node));
+}
