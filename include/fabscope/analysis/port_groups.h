@@ -12,6 +12,11 @@ const struct port_mask *port_group(const struct view *view, node_id node, unsign
 const struct port_mask *port_group_for(const struct view *view, node_id node, uint32_t lid);
 bool port_groups_enabled(const struct fabric *fabric, node_id node);
 
+/* Whether an earlier group of the switch has the same ports. */
+bool port_group_repeats(const struct view *view, node_id node, unsigned group);
+/* As on the wire, where bit 0 is port 1. */
+uint64_t port_group_bits(const struct port_mask *group);
+
 struct group_spreads {
 	struct spread ports, lids;
 };
@@ -23,6 +28,7 @@ enum group_fault_kind {
 	GROUP_ONLY,	    /* the LID has a group but no unicast entry */
 	GROUP_FOR_SELF,	    /* the switch's own LID has a group */
 	GROUP_FOR_NEIGHBOR, /* so has the LID of an adapter on the switch */
+	GROUP_AT_END,	    /* so has the last switch on the way */
 	GROUP_NO_ENTRY,	    /* further on, a switch has no entry */
 	GROUP_DEAD_PORT,
 	GROUP_TOO_LONG,
@@ -60,7 +66,7 @@ struct group_observer {
 	void *context;
 };
 
-/* Remembers what was found sound, so that no way is followed twice. It borrows the view. */
+/* Remembers what it has found, so that no way is followed twice. It borrows the view. */
 struct group_checker;
 
 struct group_checker *group_checker_new(const struct view *view);

@@ -141,18 +141,14 @@ static bool group_arrives(struct checker *checker, const struct sender_group *gr
 	return true;
 }
 
-/* Returns whether the route was whole on the levels before this one. */
-static bool mark_broken(struct route_verdicts *verdicts, const struct passage *passage)
+static void mark_broken(struct route_verdicts *verdicts, const struct passage *passage)
 {
-	struct bitset *levels = &verdicts->broken[passage->group * verdicts->level_count];
-	bool first = true;
+	struct bitset *targets =
+		&verdicts->broken[passage->group * verdicts->level_count + passage->level];
 
-	if (!levels[passage->level].words)
-		levels[passage->level] = bitset_new(verdicts->map.target_count);
-	bitset_add(&levels[passage->level], passage->tree->target);
-	for (uint32_t level = 0; level < passage->level; level++)
-		first &= !bitset_has(&levels[level], passage->tree->target);
-	return first;
+	if (!targets->words)
+		*targets = bitset_new(verdicts->map.target_count);
+	bitset_add(targets, passage->tree->target);
 }
 
 static void check_level(struct checker *checker)
@@ -168,14 +164,19 @@ static void check_level(struct checker *checker)
 	for (uint32_t i = 0; i < verdicts->groups.count; i++) {
 		const struct sender_group *group = &verdicts->groups.items[i];
 		uint32_t senders = group->size - (i == own_group);
+		bool arrives;
 
 		if (!senders || (once && offset >= group->sample->lid_count))
 			continue;
-		if (!once || !passage->level)
-			checker->check->routes += senders;
 		passage->group = i;
-		if (!group_arrives(checker, group) && (mark_broken(verdicts, passage) || !once))
+		arrives = group_arrives(checker, group);
+		if (once && passage->level)
+			continue;
+		checker->check->routes += senders;
+		if (!arrives) {
 			checker->check->incomplete += senders;
+			mark_broken(verdicts, passage);
+		}
 	}
 }
 
@@ -303,6 +304,17 @@ void route_check_free(struct route_check *check)
 	free(check);
 }
 
+/* The targets from word * 64 on that the group misses on any level. */
+static uint64_t broken_targets(const struct route_verdicts *verdicts, const struct bitset *levels,
+			       size_t word)
+{
+	uint64_t bits = 0;
+
+	for (size_t level = 0; level < verdicts->level_count; level++)
+		bits |= levels[level].words ? levels[level].words[word] : 0;
+	return bits;
+}
+
 static void list_from(const struct route_verdicts *verdicts, size_t source,
 		      void (*visit)(void *context, const struct broken_route *route), void *context)
 {
@@ -311,17 +323,18 @@ static void list_from(const struct route_verdicts *verdicts, size_t source,
 		&verdicts->broken[verdicts->group_of[source] * verdicts->level_count];
 	struct broken_route route = { .from = map->endpoints.items[source].port };
 
-	for (size_t level = 0; level < verdicts->level_count; level++) {
-		route.level = verdicts->levels[level];
-		for (size_t word = 0; word * 64 < levels[level].bound; word++) {
-			for (uint64_t bits = levels[level].words[word]; bits; bits &= bits - 1) {
-				uint32_t target = word * 64 + __builtin_ctzll(bits);
-				const struct endpoint *to =
-					&map->endpoints.items[verdicts->endpoint_of[target]];
+	for (size_t word = 0; word * 64 < map->target_count; word++) {
+		for (uint64_t bits = broken_targets(verdicts, levels, word); bits;
+		     bits &= bits - 1) {
+			uint32_t target = word * 64 + __builtin_ctzll(bits);
+			const struct endpoint *to =
+				&map->endpoints.items[verdicts->endpoint_of[target]];
 
-				route.to = to->port;
-				route.dlid = to->lid + target - to->first_target;
-				if (route.to != route.from)
+			route.to = to->port;
+			route.dlid = to->lid + target - to->first_target;
+			for (size_t level = 0; level < verdicts->level_count; level++) {
+				route.level = verdicts->levels[level];
+				if (route.to != route.from && bitset_has(&levels[level], target))
 					visit(context, &route);
 			}
 		}

@@ -40,7 +40,7 @@ struct route_verdicts {
 
 struct check_plan {
 	bool by_lane;
-	/* Only hosts; matching LIDs; and a route counts once, on however many levels. */
+	/* Only hosts; matching LIDs; and a route is judged on the first level alone. */
 	bool as_path_records;
 	void (*passed)(void *context, const struct passage *passage); /* optional */
 	void *context;

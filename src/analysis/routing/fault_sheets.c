@@ -259,6 +259,7 @@ static struct value get_group_problem(struct row *row, const struct field *field
 		[GROUP_ONLY] = "a group, but no unicast entry",
 		[GROUP_FOR_SELF] = "a group for its own LID",
 		[GROUP_FOR_NEIGHBOR] = "a group for its own host",
+		[GROUP_AT_END] = "a later switch has a group for its own host",
 		[GROUP_NO_ENTRY] = "a later switch has no entry",
 		[GROUP_DEAD_PORT] = "leads to a port that is down",
 		[GROUP_TOO_LONG] = "a way is too long, or loops",

@@ -1,6 +1,7 @@
 #include "fabscope/analysis/port_groups.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "fabscope/model/opa.h"
 
@@ -10,7 +11,8 @@ struct group_checker {
 	const struct view *view;
 	const struct group_observer *observer;
 	uint32_t lid_end;
-	uint8_t **sound; /* by node, then LID: 1 + the length of every way on, if all are sound */
+	uint8_t **
+		lengths; /* by node, then LID: 1 + the length of the way on, once it was followed */
 	struct group_route route;
 	struct group_fault fault;
 };
@@ -39,6 +41,20 @@ const struct port_mask *port_group(const struct view *view, node_id node, unsign
 bool port_groups_enabled(const struct fabric *fabric, node_id node)
 {
 	return switch_field(fabric, node, OPA_SWITCH_ADAPTIVE_ON);
+}
+
+bool port_group_repeats(const struct view *view, node_id node, unsigned group)
+{
+	for (unsigned earlier = 0; earlier < group; earlier++)
+		if (!memcmp(port_group(view, node, earlier), port_group(view, node, group),
+			    sizeof(struct port_mask)))
+			return true;
+	return false;
+}
+
+uint64_t port_group_bits(const struct port_mask *group)
+{
+	return group->words[0] >> 1 | group->words[1] << 63;
 }
 
 void port_groups_measure(const struct view *view, node_id node, struct group_spreads *spreads)
@@ -107,6 +123,14 @@ static bool is_switch_port(const struct group_checker *checker, port_id port)
 	return fabric_node_of(checker->view->fabric, port)->type == NODE_SWITCH;
 }
 
+/* `length` counts the switch itself, unless it is the destination. */
+static void remember(struct group_checker *checker, node_id node, int length)
+{
+	if (!checker->lengths[node])
+		checker->lengths[node] = xcalloc(checker->lid_end, 1);
+	checker->lengths[node][checker->route.dlid] = length + 1;
+}
+
 static int follow(struct group_checker *checker, port_id in, int hop, int limit, bool adaptive);
 
 static int follow_group(struct group_checker *checker, node_id node, int hop, int limit, int length)
@@ -122,9 +146,7 @@ static int follow_group(struct group_checker *checker, node_id node, int hop, in
 		if (other != length)
 			return fail_uneven(checker, node, length, other);
 	}
-	if (!checker->sound[node])
-		checker->sound[node] = xcalloc(checker->lid_end, 1);
-	checker->sound[node][checker->route.dlid] = length - hop + 2;
+	remember(checker, node, length - hop + 1);
 	return length;
 }
 
@@ -144,10 +166,12 @@ static int follow_switch(struct group_checker *checker, port_id in, int hop, int
 	next = cross(checker, entry->node, exit);
 	if (next == NO_PORT)
 		return FAILED;
-	if (next == checker->route.to)
+	if (next == checker->route.to &&
+	    !port_group_for(checker->view, entry->node, checker->route.dlid))
 		return hop;
 	if (!is_switch_port(checker, next)) {
-		fail(checker, GROUP_WRONG_END, before);
+		checker->fault.exit = exit;
+		fail(checker, next == checker->route.to ? GROUP_AT_END : GROUP_WRONG_END, before);
 		LIST_ADD(&checker->fault.trail, (struct group_trail){ hop + 1, next });
 		return FAILED;
 	}
@@ -164,12 +188,12 @@ static int follow(struct group_checker *checker, port_id in, int hop, int limit,
 {
 	const struct fabric *fabric = checker->view->fabric;
 	const struct port *entry = fabric_port(fabric, in);
-	const uint8_t *sound = checker->sound[entry->node];
-	int length = sound ? sound[checker->route.dlid] : 0;
+	const uint8_t *lengths = checker->lengths[entry->node];
+	int length = lengths ? lengths[checker->route.dlid] : 0;
 
 	if (fabric_end_port(fabric, in) == checker->route.to)
 		return hop - 1;
-	if (length && hop + length - 2 <= limit)
+	if (length)
 		return hop + length - 2;
 	if (is_switch_port(checker, in))
 		length = follow_switch(checker, in, hop, limit, adaptive);
@@ -225,6 +249,7 @@ static bool check_lid(struct group_checker *checker, node_id node, uint64_t *con
 	int exit = tables_exit(checker->view->tables, node, checker->route.dlid), length;
 	const struct port_mask *group = port_group_for(checker->view, node, checker->route.dlid);
 	port_id next;
+	bool listed;
 
 	if (exit == EXIT_NONE || exit == EXIT_UNREAD || exit == 0) {
 		if (group)
@@ -244,7 +269,9 @@ static bool check_lid(struct group_checker *checker, node_id node, uint64_t *con
 		return false;
 	}
 	checker->route.length = length;
-	return !group || check_alternates(checker, node, group, considered);
+	listed = !group || check_alternates(checker, node, group, considered);
+	remember(checker, node, length + 1);
+	return listed;
 }
 
 uint64_t group_checker_run(struct group_checker *checker, node_id node,
@@ -274,7 +301,7 @@ struct group_checker *group_checker_new(const struct view *view)
 	struct group_checker *checker = xcalloc(1, sizeof(*checker));
 
 	checker->view = view;
-	checker->sound = xcalloc(view->fabric->node_count, sizeof(*checker->sound));
+	checker->lengths = xcalloc(view->fabric->node_count, sizeof(*checker->lengths));
 	FOR_EACH_NODE(view->fabric, id) {
 		size_t linear = tables_get(view->tables, id, TABLE_LINEAR).size;
 		size_t grouped = tables_get(view->tables, id, TABLE_GROUP_FORWARDING).size;
@@ -287,8 +314,8 @@ struct group_checker *group_checker_new(const struct view *view)
 void group_checker_free(struct group_checker *checker)
 {
 	FOR_EACH_NODE(checker->view->fabric, id)
-		free(checker->sound[id]);
-	free(checker->sound);
+		free(checker->lengths[id]);
+	free(checker->lengths);
 	free(checker->fault.trail.items);
 	free(checker);
 }

@@ -68,12 +68,12 @@ struct lane lane_next(const struct fabric *fabric, struct lane lane, port_id in,
 {
 	unsigned exit = fabric_port(fabric, out)->number;
 
+	if (!exit)
+		return lane;
 	if (fabric->dialect == DIALECT_IB)
-		return exit ? ib_lane(ib_map(fabric, out, fabric_port(fabric, in)->number), lane)
-			    : lane;
-	if (exit)
-		lane.channel = opa_map(fabric, in, PORT_SC_TO_SC,
-				       (exit - 1) * OPA_MAP_SIZE + lane.channel, lane.channel);
+		return ib_lane(ib_map(fabric, out, fabric_port(fabric, in)->number), lane);
+	lane.channel = opa_map(fabric, in, PORT_SC_TO_SC, (exit - 1) * OPA_MAP_SIZE + lane.channel,
+			       lane.channel);
 	/* By the entry port's map, as opareport has it; the manager gives both ports the same. */
 	lane.vl = opa_map(fabric, in, PORT_SC_TO_VL_SEND, lane.channel, lane.vl);
 	return lane;

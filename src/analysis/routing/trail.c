@@ -21,8 +21,9 @@ void route_check_trail(struct route_trail *trail, const struct view *view,
 {
 	const struct fabric *fabric = view->fabric;
 	struct route *route = &trail->route;
-	struct lane first =
-		by_lane ? lane_first(fabric, broken->from, broken->level) : (struct lane){ 0 };
+	/* opareport shows the way of level 0, whichever level is broken. */
+	unsigned level = fabric->dialect == DIALECT_OPA ? 0 : broken->level;
+	struct lane first = by_lane ? lane_first(fabric, broken->from, level) : (struct lane){ 0 };
 	struct lane *lane = by_lane ? &first : NULL;
 	port_id in = broken->from, exit;
 	size_t hop = 0;
@@ -41,8 +42,11 @@ void route_check_trail(struct route_trail *trail, const struct view *view,
 		if (!pass_switch(trail, fabric, lane,
 				 (struct hop){ route->hops.items[hop].out, in }))
 			return;
-	if (fabric_node_of(fabric, in)->type != NODE_SWITCH)
+	if (fabric_node_of(fabric, in)->type != NODE_SWITCH) {
+		if (route->end == ROUTE_ARRIVED)
+			LIST_ADD(&trail->ports, (struct trail_port){ in, first.vl });
 		return;
+	}
 	if (route_step(fabric, view->tables, route->node, broken->dlid, &exit) == ROUTE_GOES_ON ||
 	    exit == fabric_end_port(fabric, in))
 		pass_switch(trail, fabric, lane, (struct hop){ exit, in });

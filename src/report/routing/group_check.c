@@ -14,6 +14,7 @@ static const struct {
 	[GROUP_ONLY] = { "BadDLID", false, false },
 	[GROUP_FOR_SELF] = { "Port0ARError", false, false },
 	[GROUP_FOR_NEIGHBOR] = { "BadMembership", true, true },
+	[GROUP_AT_END] = { "BadMembership", true, true },
 	[GROUP_NO_ENTRY] = { "NoPath", false, true },
 	[GROUP_DEAD_PORT] = { "NoPort", true, true },
 	[GROUP_TOO_LONG] = { "HopsExceeded", true, true },
@@ -41,7 +42,13 @@ static void print_complaint(struct out *out, const struct group_fault *fault, ui
 		out_printf(
 			out,
 			"ERROR: LFT path from 0x%x to 0x%x terminates but is also in the PGFT. (%u)\n",
-			slid, dlid, dlid);
+			slid, dlid, fault->exit + 1);
+		break;
+	case GROUP_AT_END:
+		out_printf(
+			out,
+			"ERROR: LFT Path from 0x%x to 0x%x terminates but is also in the PGFT: (%u)\n",
+			slid, dlid, fault->exit - 1);
 		break;
 	case GROUP_NO_ENTRY:
 		out_printf(out, "No path to LID 0x%x\n", dlid);
@@ -151,6 +158,51 @@ static void put_route(void *context, const struct group_route *route)
 	tree_close(tree);
 }
 
+static void show_groups(struct printer *printer, node_id node)
+{
+	const struct view *view = printer->query->view;
+	struct tree *tree = printer->tree;
+
+	if (tree)
+		tree_open(tree, "PortGroups");
+	else
+		out_str(printer->out, "Port Groups:\n");
+	for (unsigned group = 0; group < port_groups_count(view, node); group++) {
+		uint64_t bits = port_group_bits(port_group(view, node, group));
+
+		if (!tree) {
+			out_printf(printer->out, "    PG %3u : 0x%016" PRIx64 "\n", group, bits);
+			continue;
+		}
+		tree_open(tree_repeat(tree), "PortGroup");
+		tree_attributef(tree, "Id", "%u", group);
+		tree_hex(tree, "Value", bits, 16);
+		tree_close(tree);
+	}
+	close_if_opened(tree, tree);
+}
+
+static void show_repeated_groups(struct printer *printer, node_id node)
+{
+	const struct view *view = printer->query->view;
+	bool any = false;
+
+	for (unsigned group = 0; group < port_groups_count(view, node); group++) {
+		uint64_t bits = port_group_bits(port_group(view, node, group));
+
+		if (!port_group_repeats(view, node, group))
+			continue;
+		any = true;
+		if (printer->tree)
+			tree_hex(tree_repeat(printer->tree), "DuplicatePortGroup", bits, 16);
+		else
+			out_printf(printer->out,
+				   "Duplicate port groups with value 0x%016" PRIx64 ".\n", bits);
+	}
+	if (any)
+		show_groups(printer, node);
+}
+
 static uint64_t print_switch(struct printer *printer, struct group_checker *checker, node_id node)
 {
 	bool with_routes = printer->query->detail >= SHOW_ROUTES;
@@ -165,6 +217,7 @@ static uint64_t print_switch(struct printer *printer, struct group_checker *chec
 		out_str(printer->out, "    No port groups defined.\n");
 		return 0;
 	}
+	show_repeated_groups(printer, node);
 	if (with_routes)
 		out_str(printer->out,
 			"Route List:\n    Guid               - Lid        - Hops - Alts\n");
@@ -183,6 +236,7 @@ static uint64_t put_switch(struct printer *printer, struct group_checker *checke
 	    port_groups_count(printer->query->view, node)) {
 		bool with_routes = printer->query->detail >= SHOW_ROUTES;
 
+		show_repeated_groups(printer, node);
 		if (with_routes) {
 			struct group_observer routes = { apart ? NULL : put_fault, put_route,
 							 printer };

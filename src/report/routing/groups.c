@@ -97,9 +97,7 @@ static void put_groups(struct printer *printer, node_id node)
 
 		tree_open(tree_repeat(printer->tree), "Value");
 		tree_attributef(printer->tree, "ID", "%u", group);
-		/* On the wire, bit 0 is port 1. */
-		tree_hex(printer->tree, "PortGroup", mask->words[0] >> 1 | mask->words[1] << 63,
-			 16);
+		tree_hex(printer->tree, "PortGroup", port_group_bits(mask), 16);
 		tree_close(printer->tree);
 	}
 }

@@ -43,12 +43,18 @@ static void put_fault(struct printer *printer, const struct flood_fault *fault,
 {
 	const struct fabric *fabric = printer_fabric(printer);
 	struct tree *tree = printer->tree;
+	bool wrapped = printer->query->detail >= SHOW_HEADINGS || tree->syntax == TREE_JSON;
 
-	tree_open(tree_repeat(tree), "McPath");
+	if (wrapped)
+		tree_open(tree_repeat(tree), "McPath");
+	else
+		tree->indent += tree->indent_step;
 	tree_hex(tree, "MLID", fault->mlid, 4);
 	tree_uint(tree, "MCGroupMembers", fault->members);
 	for (size_t i = 0; i < fault->step_count; i++) {
-		port_id id = i ? steps[i].in : fabric_end_port(fabric, steps[i].in);
+		/* opareport names a switch's own port 0 by the port that the packet came in on. */
+		size_t named = i && !fabric_port(fabric, steps[i].in)->number ? i - 1 : i;
+		port_id id = named ? steps[named].in : fabric_end_port(fabric, steps[0].in);
 		const struct port *port = fabric_port(fabric, id);
 		const struct node *node = fabric_node(fabric, port->node);
 
@@ -59,18 +65,29 @@ static void put_fault(struct printer *printer, const struct flood_fault *fault,
 		put_node_type(printer, node->type);
 		put_description(printer, port->node);
 		tree_uint(tree, "EntryPort", fabric_port(fabric, steps[i].in)->number);
-		tree_uint(tree, "ExitPort", MAX(steps[i].exit, 0));
+		if (steps[i].exit > 0)
+			tree_uint(tree, "ExitPort", steps[i].exit);
 		tree_close(tree);
 	}
-	tree_close(tree);
+	if (wrapped)
+		tree_close(tree);
+	else
+		tree->indent -= tree->indent_step;
 }
 
 static void show_faults(struct printer *printer, const struct multicast_check *check,
 			enum flood_fault_kind kind)
 {
-	if (printer->query->detail >= SHOW_HEADINGS && printer->tree)
-		tree_uint(printer->tree, kind_words[kind].element, check->counts[kind]);
-	else if (printer->query->detail >= SHOW_HEADINGS)
+	bool headed = printer->query->detail >= SHOW_HEADINGS;
+	/* In JSON a name can stand only once in an object, so each kind gets its own. */
+	bool apart = printer->tree && printer->tree->syntax == TREE_JSON;
+
+	if (apart)
+		tree_open(printer->tree, kind_words[kind].element);
+	if (headed && printer->tree)
+		tree_uint(printer->tree, apart ? "Paths" : kind_words[kind].element,
+			  check->counts[kind]);
+	else if (headed)
 		out_printf(printer->out,
 			   "%s. Num. of paths: %" PRIu64 "\n"
 			   " NodeGUID\t\tType\tName\tEntry Port\tExitPort\n",
@@ -82,6 +99,7 @@ static void show_faults(struct printer *printer, const struct multicast_check *c
 			(printer->tree ? put_fault : print_fault)(
 				printer, fault, &check->steps.items[fault->first_step]);
 	}
+	close_if_opened(printer->tree, apart);
 }
 
 static void show_check(struct printer *printer, const struct multicast_check *check)

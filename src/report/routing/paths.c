@@ -219,7 +219,8 @@ static void show_paths(const struct lister *lister, port_id id)
 			show_path(lister->printer, path);
 		/* One that joins a loop here is counted as sent again when it comes round. */
 		if (lister->usage->incomplete && path->out == id &&
-		    route_trace(&route, view, path->from, path->dlid, NULL) == ROUTE_LOOP && route.node == port->node)
+		    route_trace(&route, view, path->from, path->dlid, NULL) == ROUTE_LOOP &&
+		    route.node == port->node)
 			show_path(lister->printer, path);
 	}
 	route_free(&route);

@@ -77,7 +77,8 @@ static void put_linear_table(struct printer *printer, node_id node, void *contex
 		if (neighbor) {
 			tree_uint(tree, "NeighborPort", neighbor->number);
 			tree_text(tree, "NeighborNodeDesc", shown_name(printer, neighbor->node));
-			put_detail(printer, "NeighborNodeDetails", node_details(printer, neighbor->node));
+			put_detail(printer, "NeighborNodeDetails",
+				   node_details(printer, neighbor->node));
 		}
 		tree_close(tree);
 	}
