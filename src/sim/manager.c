@@ -63,6 +63,14 @@ void sim_give_lids(struct sim *sim, const struct bitset *ports)
 	}
 }
 
+static bool is_held_back(struct sim *sim, port_id id)
+{
+	port_id peer = fabric_port(sim->truth.fabric, id)->peer;
+
+	return sim_node_at(sim, id)->quarantined ||
+	       (peer != NO_PORT && sim_node_at(sim, peer)->quarantined);
+}
+
 static void sweep(struct sim *sim, port_id master)
 {
 	struct fabric *fabric = sim->truth.fabric;
@@ -71,7 +79,7 @@ static void sweep(struct sim *sim, port_id master)
 	FOR_EACH_PORT(fabric, id) {
 		if (!bitset_has(&subnet, fabric_end_port(fabric, id)))
 			continue;
-		if (fabric_port(fabric, id)->state == STATE_INIT)
+		if (fabric_port(fabric, id)->state == STATE_INIT && !is_held_back(sim, id))
 			fabric_edit_port(fabric, id)->state = STATE_ACTIVE;
 		sim_node_at(sim, id)->port_state_changed = false;
 	}

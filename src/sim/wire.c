@@ -178,6 +178,11 @@ static int wire_send(void *context, const struct mad_address *to, const void *ma
 	return 0;
 }
 
+int64_t sim_next_reply_us(const struct sim *sim)
+{
+	return sim->wire->heap.count ? sim->wire->heap.items[0].due_us : INT64_MAX;
+}
+
 static int wire_receive(void *context, struct mad_reply *reply, int64_t timeout_us,
 			struct error *err)
 {

@@ -163,6 +163,7 @@ enum opa_sa_attribute {
 	OPA_SA_SWITCH_INFO = 0x14,
 	OPA_SA_SM_INFO = 0x18,
 	OPA_SA_LINK = 0x20,
+	OPA_SA_SERVICE = 0x31, /* in InfiniBand's format */
 	OPA_SA_CABLE_INFO = 0x88,
 	OPA_SA_VIRTUAL_FABRIC = 0x89,
 	OPA_SA_QUARANTINED = 0x90,

@@ -93,6 +93,9 @@ void sim_set_service_time(struct sim *sim, unsigned microseconds);
 /* Chooses which requests the faults hit. */
 void sim_seed(struct sim *sim, uint64_t seed);
 
+/* When the transport next has something, by clock_us(), or INT64_MAX. For its thread alone. */
+int64_t sim_next_reply_us(const struct sim *sim);
+
 /* A request is in flight from its send until its reply or timeout is received. */
 struct sim_stats {
 	uint64_t mads, smps, sets, unanswered;
