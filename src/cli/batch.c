@@ -25,6 +25,22 @@ struct batch {
 	unsigned report_data, point_data;
 };
 
+/* Adds two lines to the message: the point, or as much as fits, and a caret under the mistake. */
+static int point_at_mistake(const char *option, const char *text, size_t at, struct error *err)
+{
+	enum { CONTEXT = 60 };
+	size_t from = at > CONTEXT ? at - CONTEXT : 0;
+	char *before = xstrndup(text + from, at - from), *reason = xstrdup(err->message);
+	char shown[CONTEXT * 4 + 1];
+	size_t column = text_columns(text_escape(shown, sizeof(shown), before));
+
+	error_usage(err, "%s: %s\n%s%.*s\n%*s^", option, reason, shown, CONTEXT / 2, text + at,
+		    (int)column, "");
+	free(before);
+	free(reason);
+	return -1;
+}
+
 static int parse_points(struct batch *batch, const struct settings *settings, struct error *err)
 {
 	const struct options *options = batch->options;
@@ -33,10 +49,13 @@ static int parse_points(struct batch *batch, const struct settings *settings, st
 	for (size_t i = 0; i < POINT_COUNT; i++) {
 		if (!texts[i])
 			continue;
-		batch->points[i] = point_parse(
-			settings_text(settings, "focuses", texts[i], texts[i]), NULL, err);
+
+		const char *text = settings_text(settings, "focuses", texts[i], texts[i]);
+		size_t mistake_at;
+
+		batch->points[i] = point_parse(text, &mistake_at, err);
 		if (!batch->points[i])
-			return error_prefix(err, "%s", point_options[i]);
+			return point_at_mistake(point_options[i], text, mistake_at, err);
 		batch->point_data |= point_needs(batch->points[i]);
 	}
 	return 0;

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "fabscope/base/verbose.h"
+#include "fabscope/focus/focus.h"
 #include "options.h"
 
 enum { HELP_COLUMN = 27 };
@@ -103,6 +104,7 @@ int help_list(const char *what, struct out *out, struct error *err)
 	} lists[] = {
 		{ "options", list_options },
 		{ "reports", list_reports },
+		{ "points", point_list_kinds },
 		{ "verbosity", list_verbosity },
 	};
 

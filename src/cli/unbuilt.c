@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "fabscope/discover/discover.h"
-#include "fabscope/focus/focus.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/report/report.h"
 #include "fabscope/ui/ui.h"
@@ -21,11 +20,6 @@ WEAK int discover_fetch(struct discovery *d, const struct interest *w, const str
 WEAK int discover_clear_counters(struct discovery *d, const port_id *p, size_t n, uint64_t c, struct error *err) { return MISSING; }
 WEAK struct local_port *local_ports(size_t *count) { *count = 0; return NULL; }
 WEAK int local_open(const char *a, const char *p, struct transport *t, struct error *err) { return MISSING; }
-WEAK struct point *point_parse(const char *t, size_t *m, struct error *err) { MISSING; return NULL; }
-WEAK void point_free(struct point *p) {}
-WEAK unsigned point_needs(const struct point *p) { return 0; }
-WEAK struct selection *point_match(const struct point *p, const struct view *v, struct interest *w, struct error *err) { MISSING; return NULL; }
-WEAK int point_explain_no_match(const struct point *p, const struct view *v, struct error *err) { return MISSING; }
 WEAK int ui_run(const struct ui_setup *s, struct error *err) { return MISSING; }
 WEAK void ui_restore_terminal(void) {}
 WEAK int ui_check_settings(const struct settings *s, struct error *err) { return 0; }

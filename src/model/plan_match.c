@@ -2,9 +2,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "fabscope/model/plan.h"
+#include "fabscope/model/port_details.h"
+#include "fabscope/model/short_name.h"
 
 /* Tried in this order. The last three are only for plans that were typed by hand. */
 enum name_kind {
@@ -45,26 +46,16 @@ static struct name_key key_of_text(const char *text, size_t length, enum name_ki
 	return key;
 }
 
-/* "n01" of "n01.example.org mlx5_0", and "leaf01" of "MF0;leaf01:MQM8700/U1". */
-static struct name_key short_key(const struct node *node)
-{
-	const char *name = node->description;
-
-	if (node->type != NODE_SWITCH)
-		return key_of_text(name, strcspn(name, " ."), NAME_SHORT);
-	if (text_starts_with(name, "MF0;"))
-		name += 4;
-	return key_of_text(name, strcspn(name, ":"), NAME_SHORT);
-}
-
 static struct name_key key_of_node(const struct fabric *fabric, node_id id, enum name_kind kind)
 {
 	const struct node *node = fabric_node(fabric, id);
 	const char *name = node->description;
 	size_t length;
 
-	if (kind == NAME_SHORT)
-		return short_key(node);
+	if (kind == NAME_SHORT) {
+		name = short_name(name, node->type == NODE_SWITCH, &length);
+		return key_of_text(name, length, kind);
+	}
 	if (kind == NAME_ALIAS || kind == NAME_ALIAS_ANY_CASE)
 		name = fabric_node_name(fabric, id);
 	length = strlen(name);
@@ -159,16 +150,6 @@ static void find_nodes(struct resolver *resolver, const struct plan_port *wanted
 	}
 }
 
-/* A switch's own labels are 1/7/2 where its console and people say 7/2 or IB1/7/2. */
-static bool same_cage(const char *label, const char *wanted)
-{
-	const char *slash = strchr(label, '/');
-
-	if (!strncasecmp(wanted, "ib", 2))
-		wanted += 2;
-	return !strcasecmp(label, wanted) || (slash && !strcasecmp(slash + 1, wanted));
-}
-
 static port_id find_port(const struct fabric *fabric, node_id id, const struct plan_port *wanted)
 {
 	const struct node *node;
@@ -180,11 +161,11 @@ static port_id find_port(const struct fabric *fabric, node_id id, const struct p
 	node = fabric_node(fabric, id);
 	if (wanted->has_number)
 		return node_port(node, wanted->number);
+	if (wanted->cage_label &&
+	    (only = node_port_labelled(fabric, id, wanted->cage_label)) != NO_PORT)
+		return only;
 	FOR_EACH_PORT_OF(node, port) {
-		const char *cage = fabric_port_text(fabric, port, PORT_CAGE_LABEL);
-
-		if ((wanted->port_guid && fabric_port(fabric, port)->guid == wanted->port_guid) ||
-		    (wanted->cage_label && cage && same_cage(cage, wanted->cage_label)))
+		if (wanted->port_guid && fabric_port(fabric, port)->guid == wanted->port_guid)
 			return port;
 		if (fabric_port(fabric, port)->known) {
 			only = port;

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "fabscope/base/error.h"
+#include "fabscope/base/out.h"
 #include "fabscope/model/selection.h"
 #include "fabscope/model/store.h"
 
 struct point;
 
-/* Returns NULL with a usage error, and *mistake_at (if not NULL) at the offending byte. */
+/*
+ * Returns NULL with a usage error, and *mistake_at (if not NULL) at the offending byte. A point
+ * that names a file of nodes reads it here.
+ */
 struct point *point_parse(const char *text, size_t *mistake_at, struct error *err);
 void point_free(struct point *point); /* accepts NULL */
 
@@ -15,11 +19,21 @@ void point_free(struct point *point); /* accepts NULL */
 unsigned point_needs(const struct point *point);
 
 /*
- * What the point picks in the view, which may be nothing. A route that meets an unread block adds
- * its path to *wants, if not NULL. Returns NULL if the view lacks what the point needs.
+ * What the point picks in the view, which may be nothing. Names and GUIDs also pick nodes that are
+ * gone, after the others. A route that meets an unread block adds its path to *wants, if not NULL.
+ * Returns NULL if the view lacks what the point needs.
  */
 struct selection *point_match(const struct point *point, const struct view *view,
 			      struct interest *wants, struct error *err);
 
 /* Says that the point matches nothing, with the nearest names. Returns -1. */
 int point_explain_no_match(const struct point *point, const struct view *view, struct error *err);
+
+/*
+ * Adds whole lines that `text` could become: kinds of point, their values, and node names. Of
+ * thousands it adds a few hundred, whose common start is that of them all.
+ */
+void point_complete(const char *text, const struct fabric *fabric, struct names *lines);
+
+/* A line for each kind of point: its syntax, a tab, and what it picks. */
+void point_list_kinds(struct out *out);
