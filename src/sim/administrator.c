@@ -83,6 +83,9 @@ static unsigned list_paths(struct sim *sim, uint64_t components, const uint8_t *
 
 	if (!(components & (SA_PATH_BY_SLID | PATH_BY_SGID)))
 		return SA_STATUS_TOO_FEW_COMPONENTS;
+	/* Omni-Path's manager answers with the key as the source holds it. */
+	if (fabric->dialect == DIALECT_OPA && pkey == PKEY_LIMITED && !sim->limited_member)
+		pkey = PKEY_FULL;
 	sim_sa_table_start(reply, PATH_RECORD_SIZE);
 	if (from.port == NO_PORT)
 		return 0;
