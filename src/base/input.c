@@ -32,20 +32,25 @@ static struct input *input_new(const char *name, size_t capacity)
 	return input;
 }
 
-struct input *input_open(const char *path, struct error *err)
+struct input *input_from_descriptor(const char *name, int descriptor, struct error *err)
 {
-	bool standard = strcmp(path, "-") == 0;
-	int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 	gzFile file = descriptor < 0 ? NULL : gzdopen(descriptor, "rb");
 
 	if (!file) {
-		error_set(err, "%s: %s", path, strerror(errno));
+		error_set(err, "%s: %s", name, strerror(errno));
 		return NULL;
 	}
-	struct input *input = input_new(standard ? "standard input" : path, INPUT_PEEK_SIZE);
+	struct input *input = input_new(name, INPUT_PEEK_SIZE);
 
 	input->file = file;
 	return input;
+}
+
+struct input *input_open(const char *path, struct error *err)
+{
+	if (strcmp(path, "-") == 0)
+		return input_from_descriptor("standard input", dup(STDIN_FILENO), err);
+	return input_from_descriptor(path, open(path, O_RDONLY | O_CLOEXEC), err);
 }
 
 struct input *input_from_memory(const char *name, const void *bytes, size_t size)

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "fabscope/model/logbook.h"
 #include "view.h"
 
 struct store {
@@ -14,12 +15,13 @@ struct store {
 	void (*annotate)(struct fabric *, void *context);
 	void *annotate_context;
 	struct fabric *annotated; /* kept while the topology stays the same */
-	uint64_t generation;
-	int published; /* an eventfd */
+	int published;		  /* an eventfd */
 
 	pthread_mutex_t lock;
 	pthread_cond_t requested;
-	const struct view *current;
+	const struct view *current; /* `sourced` and `logs` together */
+	const struct view *sourced;
+	const struct logbook *logs;
 	struct interest interest;
 	LIST(struct command) commands;
 	bool interest_changed, woken;
@@ -74,7 +76,8 @@ struct store *store_new(void)
 	pthread_condattr_destroy(&monotonic);
 	store->published = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	dataset_init(&empty, DIALECT_IB);
-	store->current = view_with_fabric(&empty, fabric_copy(empty.fabric), 0);
+	store->sourced = view_with_fabric(&empty, fabric_copy(empty.fabric), 0);
+	store->current = view_retain(store->sourced);
 	dataset_free(&empty);
 	return store;
 }
@@ -84,6 +87,8 @@ void store_free(struct store *store)
 	if (!store)
 		return;
 	view_release(store->current);
+	view_release(store->sourced);
+	logbook_release(store->logs);
 	fabric_free(store->annotated);
 	interest_free(&store->interest);
 	free(store->commands.items);
@@ -119,20 +124,33 @@ static struct fabric *fabric_to_publish(struct store *store, const struct fabric
 	return fabric_copy(store->annotated);
 }
 
-void store_publish(struct store *store, struct dataset *dataset)
+/* Takes over either part, and keeps the other as it is. What is replaced is freed unlocked. */
+static void swap_in(struct store *store, const struct view *sourced, const struct logbook *logs)
 {
-	fabric_reindex(dataset->fabric);
-
-	struct fabric *fabric = fabric_to_publish(store, dataset->fabric);
-	const struct view *fresh = view_with_fabric(dataset, fabric, ++store->generation);
-
 	pthread_mutex_lock(&store->lock);
-	const struct view *old = store->current;
+	const struct view *old = store->current, *old_sourced = sourced ? store->sourced : NULL;
+	const struct logbook *old_logs = logs ? store->logs : NULL;
 
-	store->current = fresh;
+	store->sourced = sourced ? sourced : store->sourced;
+	store->logs = logs ? logs : store->logs;
+	store->current = view_with_logs(store->sourced, store->logs, old->generation + 1);
 	pthread_mutex_unlock(&store->lock);
 	eventfd_write(store->published, 1);
 	view_release(old);
+	view_release(old_sourced);
+	logbook_release(old_logs);
+}
+
+void store_publish(struct store *store, struct dataset *dataset)
+{
+	fabric_reindex(dataset->fabric);
+	swap_in(store, view_with_fabric(dataset, fabric_to_publish(store, dataset->fabric), 0),
+		NULL);
+}
+
+void store_publish_logs(struct store *store, const struct logbook *logs)
+{
+	swap_in(store, NULL, logs);
 }
 
 bool store_take_interest(struct store *store, struct interest *interest)

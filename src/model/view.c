@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "fabscope/model/logbook.h"
+
 struct counted_view {
 	struct view view;
 	struct dataset parts;
+	const struct view *lender; /* whose parts they are, if they are not its own */
 	atomic_uint references;
 };
 
@@ -34,15 +37,29 @@ void dataset_free(struct dataset *dataset)
 const struct view *view_with_fabric(const struct dataset *dataset, struct fabric *fabric,
 				    uint64_t generation)
 {
-	struct counted_view *made = xmalloc(sizeof(*made));
+	struct counted_view *made = xcalloc(1, sizeof(*made));
 	struct dataset *parts = &made->parts;
 
 	*parts = (struct dataset){ .fabric = fabric,
 				   .counters = counters_copy(dataset->counters),
 				   .tables = tables_copy(dataset->tables),
 				   .journal = journal_copy(dataset->journal) };
-	made->view = (struct view){ parts->fabric,  parts->counters, parts->tables,
-				    parts->journal, dataset->status, generation };
+	made->view = (struct view){ parts->fabric,   parts->counters, parts->tables, parts->journal,
+				    dataset->status, generation,      NULL };
+	atomic_init(&made->references, 1);
+	return &made->view;
+}
+
+const struct view *view_with_logs(const struct view *base, const struct logbook *logs,
+				  uint64_t generation)
+{
+	struct counted_view *made = xmalloc(sizeof(*made));
+
+	made->view = *base;
+	made->view.generation = generation;
+	made->view.logs = logbook_retain(logs);
+	made->parts = counted(base)->parts;
+	made->lender = view_retain(base);
 	atomic_init(&made->references, 1);
 	return &made->view;
 }
@@ -62,6 +79,7 @@ const struct view *view_since_baseline(const struct view *view)
 	const struct view *copy =
 		view_with_fabric(&parts, fabric_copy(parts.fabric), view->generation);
 
+	counted(copy)->view.logs = logbook_retain(view->logs);
 	counters_subtract_baseline(counted(copy)->parts.counters, parts.fabric->port_count);
 	return copy;
 }
@@ -77,7 +95,11 @@ void view_release(const struct view *view)
 	if (!view ||
 	    atomic_fetch_sub_explicit(&counted(view)->references, 1, memory_order_acq_rel) > 1)
 		return;
-	dataset_free(&counted(view)->parts);
+	if (counted(view)->lender)
+		view_release(counted(view)->lender);
+	else
+		dataset_free(&counted(view)->parts);
+	logbook_release(view->logs);
 	free(counted(view));
 }
 

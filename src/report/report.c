@@ -104,7 +104,7 @@ static int check_inputs(const struct report *report, const struct query *query, 
 	if (report->needs_against && !query->against)
 		return error_usage(err, "%s needs something to compare with: give --against FILE",
 				   report->name);
-	if (report->needs_logs && !query->logs)
+	if (report->needs_logs && !query->view->logs)
 		return error_usage(err, "%s needs a log: give --log FILE", report->name);
 	if (report_check_data(query->view, report->needs & ~fetched_by_path & ~waived, err) < 0)
 		return error_prefix(err, "%s", report->name);

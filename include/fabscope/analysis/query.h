@@ -8,7 +8,6 @@
 #include "fabscope/model/thresholds.h"
 
 struct plan;
-struct logbook;
 
 /* Only `view` and `thresholds` are never NULL. */
 struct query {
@@ -18,7 +17,6 @@ struct query {
 	const struct selection *source, *destination; /* -S, -D */
 	const struct view *against; /* --against */
 	const struct plan *plan; /* -T */
-	const struct logbook *logs; /* --log */
 	int detail; /* -d */
 	bool exact_focus; /* -L: not the neighbours of the focused ports too */
 	node_id node; /* for sheets about one node or port, */

@@ -14,6 +14,8 @@ struct input;
 
 /* "-" is standard input. Returns NULL with *err set. */
 struct input *input_open(const char *path, struct error *err);
+/* Takes over the descriptor, which may be -1 from a call that has just failed. */
+struct input *input_from_descriptor(const char *name, int descriptor, struct error *err);
 /* Reads a copy of `bytes`. */
 struct input *input_from_memory(const char *name, const void *bytes, size_t size);
 void input_close(struct input *input);

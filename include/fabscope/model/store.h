@@ -41,6 +41,8 @@ struct dataset {
 void dataset_init(struct dataset *dataset, enum dialect dialect);
 void dataset_free(struct dataset *dataset);
 
+struct logbook;
+
 /* One generation. It never changes; a part whose `edits` is as before holds the same as before. */
 struct view {
 	const struct fabric *fabric;
@@ -49,6 +51,7 @@ struct view {
 	const struct journal *journal;
 	struct source_status status;
 	uint64_t generation;
+	const struct logbook *logs; /* NULL unless logs are read */
 };
 
 /* A view of the dataset as it is now, outside any store. Called by the dataset's thread. */
@@ -112,6 +115,9 @@ bool store_take_interest(struct store *store, struct interest *interest);
 bool store_take_command(struct store *store, struct command *command);
 /* Sleeps until there is something to take, store_wake_source() is called, or the time is up. */
 void store_wait(struct store *store, int64_t timeout_us);
+
+/* For the reader of logs, beside the source. Takes over a reference to `logs`. */
+void store_publish_logs(struct store *store, const struct logbook *logs);
 
 /* For readers. Release what store_pin() returns. */
 const struct view *store_pin(struct store *store);

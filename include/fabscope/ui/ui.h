@@ -4,7 +4,6 @@
 #include "fabscope/analysis/query.h"
 
 struct settings;
-struct logbook_store;
 
 /* Another local port, or the one in use, for the user to change to. */
 struct ui_port_choice {
@@ -20,7 +19,6 @@ struct ui_setup {
 	const struct thresholds *thresholds[2]; /* by dialect */
 	const struct view *against;
 	const struct plan *plan;
-	struct logbook_store *logs;
 	const char *focus, *source, *destination; /* patterns to start with */
 	int detail;
 
