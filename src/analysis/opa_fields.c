@@ -103,9 +103,13 @@ static struct value get_identity(struct row *row, const struct field *field)
 
 enum { TEMPERATURE, RX_POWER, TX_POWER };
 
-static struct value tenths(double amount)
+/* The usual limits of short-reach optics. */
+enum { HOTTEST_CELSIUS = 70, DIMMEST_DBM = -10 };
+
+static struct value tenths(double amount, bool out_of_range)
 {
-	return value_real(round(amount * 10) / 10);
+	return value_toned(value_real(round(amount * 10) / 10),
+			   out_of_range ? TONE_WARNING : TONE_PLAIN);
 }
 
 static struct value get_monitor(struct row *row, const struct field *field)
@@ -118,14 +122,16 @@ static struct value get_monitor(struct row *row, const struct field *field)
 	    !cable_monitors_of_port(row->view->fabric, row->port, &monitors))
 		return value_none();
 	if (field->argument == TEMPERATURE)
-		return monitors.has_temperature ? tenths(monitors.celsius) : value_none();
+		return monitors.has_temperature
+			       ? tenths(monitors.celsius, monitors.celsius > HOTTEST_CELSIUS)
+			       : value_none();
 	if (!(field->argument == RX_POWER ? monitors.has_rx_power : monitors.has_tx_power))
 		return value_none();
 	lanes = field->argument == RX_POWER ? monitors.rx_milliwatts : monitors.tx_milliwatts;
 	least = lanes[0];
 	for (unsigned lane = 1; lane < CABLE_LANES; lane++)
 		least = MIN(least, lanes[lane]);
-	return tenths(cable_dbm(least));
+	return tenths(cable_dbm(least), cable_dbm(least) < DIMMEST_DBM);
 }
 
 const struct field field_link_quality = {

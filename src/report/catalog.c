@@ -111,6 +111,7 @@ static const struct {
 	  "save them with `fabscope -V -o snapshot`" },
 	{ DATA_QUARANTINE, "quarantined nodes",
 	  "only a live Omni-Path fabric's manager knows them" },
+	{ DATA_CABLE_INFO, "cable data", "save it with `fabscope -o snapshot`" },
 	{ DATA_LIDS, "LIDs", "run ibnetdiscover while a subnet manager is up" },
 	{ DATA_PORT_INFO, "port details", "save them with `fabscope -o snapshot`" },
 	{ DATA_MANAGERS, "subnet managers", "save them with `fabscope -o snapshot`" },

@@ -175,6 +175,7 @@ enum opa_port_type {
 
 enum {
 	OPA_OFFLINE_NO_MODULE = 2,
+	OPA_INIT_JUST_UP = 1, /* the higher reasons are the manager's */
 	OPA_INIT_QUARANTINED = 9,
 	OPA_DOWN_REBOOT = 35,
 	OPA_DOWN_NEIGHBOR_UNKNOWN = 36,
