@@ -49,6 +49,10 @@ void pen_move(struct pen *pen, int column);
 void pen_text(struct pen *pen, enum role role, const char *text);
 __attribute__((format(printf, 3, 4))) void pen_printf(struct pen *pen, enum role role,
 						      const char *format, ...);
+/* The first `length` bytes of a terminated text. */
+void pen_span(struct pen *pen, enum role role, const char *text, size_t length);
+/* With every occurrence of `sought`, in any case, marked as a match. */
+void pen_marked(struct pen *pen, enum role role, const char *text, const char *sought);
 
 enum align { ALIGN_LEFT, ALIGN_RIGHT, ALIGN_CENTRE };
 
@@ -56,6 +60,8 @@ enum align { ALIGN_LEFT, ALIGN_RIGHT, ALIGN_CENTRE };
 void pen_cell(struct pen *pen, enum role role, const char *text, int width, enum align align);
 /* A value in its own tone, as a table shows it: text to the left and numbers to the right. */
 void pen_value(struct pen *pen, struct value value, enum show show, int width);
+enum role value_role(struct value value);
+enum align show_align(enum show show);
 /* The columns that pen_text() would need. */
 int draw_width(const char *text);
 
@@ -94,6 +100,8 @@ void pen_heading(struct pen *pen, const char *title);
 
 /* Blanks the area, frames it, and returns the inside. `title` may be "". */
 struct area draw_box(struct area area, const char *title);
+/* The bytes of the first line when the text is wrapped to `width`. Sets *rest to the next line. */
+size_t draw_wrap(const char *text, int width, const char **rest);
 /* Wraps the text at spaces and new lines, taking lines from the top of *area. */
 void draw_paragraph(struct area *area, enum role role, const char *text);
 /* A wrapped message in the middle of the area: for a pane with nothing to list. */

@@ -75,13 +75,13 @@ enum action {
 	ACTION_COUNT
 };
 
-/* A key is a Unicode character, or one of these. */
+/* A key is a byte, or one of these. */
 enum key {
 	PRESS_TAB = '\t',
 	PRESS_ENTER = '\r',
 	PRESS_ESCAPE = 0x1b,
 	PRESS_BACKSPACE = 0x7f,
-	PRESS_UP = 0x110000,
+	PRESS_UP = 0x100,
 	PRESS_DOWN,
 	PRESS_LEFT,
 	PRESS_RIGHT,
