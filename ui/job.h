@@ -16,6 +16,7 @@ struct job_type {
 	size_t argument_size;
 	/* Too slow to follow every change: it runs again for a new argument, focus or refresh. */
 	bool once;
+	bool unscoped; /* it is given no focus and no ends, and does not follow them or the detail */
 };
 
 struct job;
@@ -29,6 +30,8 @@ void job_free(struct job *job);
 void job_set_argument(struct job *job, const void *argument);
 /* An enum data to fetch first. If the source cannot give it, the job fails and says what can. */
 void job_set_needs(struct job *job, unsigned needs);
+/* Likewise, but the job runs without what cannot be had. */
+void job_set_uses(struct job *job, unsigned uses);
 /* Asks for a new run, for a reason that the job cannot see. */
 void job_restart(struct job *job);
 

@@ -33,7 +33,7 @@ enum { HINT_LIMIT = 16 };
 
 /* The keys on the last line, most useful first: those that do not fit are left out. */
 struct hints {
-	struct {
+	struct hint {
 		enum action action;
 		const char *label;
 	} items[HINT_LIMIT];
@@ -48,6 +48,7 @@ struct pane_type {
 	const char *help; /* a sentence or two on what the pane shows */
 	const struct table_spec *table;
 	size_t state_size;
+	bool shows_detail; /* + and - change it */
 
 	void (*open)(struct pane *pane);
 	void (*close)(struct pane *pane);
@@ -68,6 +69,8 @@ struct pane_type {
 	void (*want)(struct pane *pane, struct interest *interest);
 	/* Search, help and quit are added for every pane. */
 	void (*hints)(struct pane *pane, struct hints *hints);
+	/* The line above the keys, unless there is a message. The default is the table's. */
+	void (*status)(struct pane *pane, struct pen *pen);
 	/* All the text for `e`, for the caller to free. The default is the table, or the screen. */
 	char *(*export_text)(struct pane *pane);
 };
@@ -117,6 +120,8 @@ bool ui_open_subject(struct ui *ui, struct subject subject);
 /* Shown above the keys until the next key, or for a few seconds. */
 __attribute__((format(printf, 3, 4))) void ui_say(struct ui *ui, enum tone tone, const char *format,
 						  ...);
+/* While drawing: asks to be drawn again by then. */
+void ui_wake_at(struct ui *ui, int64_t time_ms);
 void ui_ring_bell(struct ui *ui);
 void ui_command(struct ui *ui, struct command command);
 
@@ -136,6 +141,9 @@ int ui_set_scope(struct ui *ui, enum scope scope, const char *pattern, struct er
 /* Picks the port if there is one, else the node. */
 void ui_pick_scope(struct ui *ui, enum scope scope, struct subject subject);
 void ui_swap_ends(struct ui *ui);
+
+/* "leaf02 port 6", or the node's name alone. Outside text. Returns `buffer`. */
+char *subject_name(const struct fabric *fabric, struct subject subject, char *buffer, size_t size);
 
 static inline struct subject subject_of_node(node_id node)
 {

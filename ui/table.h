@@ -20,6 +20,7 @@ struct table_spec {
 	unsigned needs; /* as job_set_needs() */
 	bool once; /* as in struct job_type */
 	bool unfocused; /* the focus does not narrow it */
+	bool searches_names; /* only names, GUIDs, LIDs and labels, and not the text of its columns */
 	bool follows_end; /* the cursor starts on the last row, and stays last until it is moved */
 };
 
@@ -33,6 +34,8 @@ void table_restart(struct table *table);
 
 /* Titles, rows, and progress or a notice while there are none. Asks for the rows' ports. */
 void table_draw(struct table *table, struct area area);
+/* How many rows there are, the search, and the sheet's note. */
+void table_draw_status(const struct table *table, struct pen *pen);
 /* Movement, sorting and search. The browser calls these for pane->table. */
 bool table_act(struct table *table, enum action action);
 bool table_click(struct table *table, int row, int column);
@@ -42,5 +45,6 @@ const struct sheet *table_sheet(const struct table *table);
 /* Readies *row for the row under the cursor. False if there is none. */
 bool table_cursor(const struct table *table, struct row *row);
 struct subject table_subject(const struct table *table);
+const char *table_search(const struct table *table); /* "" if there is none */
 /* Moves the cursor to the row with this identity, as soon as there is one. */
 void table_seek(struct table *table, uint64_t identity);
