@@ -18,15 +18,20 @@ bool cable_starts_at(const struct fabric *fabric, port_id port)
 	return fabric_port_precedes(fabric, port, far);
 }
 
-int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err)
+void inventory_add_cables(struct sheet *sheet, const struct query *query)
 {
 	const struct fabric *fabric = query->view->fabric;
 
-	(void)err;
 	FOR_EACH_PORT(fabric, port)
 		if (cable_starts_at(fabric, port) &&
 		    selection_has_link(query->focus, port, fabric_far_end(fabric, port)))
 			LIST_ADD(&sheet->rows, port);
+}
+
+int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	(void)err;
+	inventory_add_cables(sheet, query);
 	inventory_sort_ports(sheet);
 	return 0;
 }

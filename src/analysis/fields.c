@@ -155,15 +155,15 @@ static struct value get_errors(struct row *row, const struct field *field)
 	return value;
 }
 
-static bool is_live(const struct query *query, const struct field *field)
+bool field_is_live(const struct query *query, const struct field *field)
 {
 	(void)field;
 	return query->view->status.live;
 }
 
-static bool has_counters(const struct query *query, const struct field *field)
+bool field_has_counters(const struct query *query, const struct field *field)
 {
-	return is_live(query, field) || query->view->fabric->has & DATA_COUNTERS;
+	return field_is_live(query, field) || query->view->fabric->has & DATA_COUNTERS;
 }
 
 /* clang-format off */
@@ -195,13 +195,13 @@ field_cable_length = { "length", "Length", "The cable's length in the plan",
 field_cable_details = { "cable_details", "Cable", "The cable's details in the plan",
 	SHOW_TEXT, 16, PORT_CABLE_DETAILS, get_record, has_record },
 field_traffic_out = { "out", "Out", "Bytes a second that leave by this port",
-	SHOW_BYTE_RATE, 9, OUT, get_traffic, is_live },
+	SHOW_BYTE_RATE, 9, OUT, get_traffic, field_is_live },
 field_traffic_in = { "in", "In", "Bytes a second that arrive at this port",
-	SHOW_BYTE_RATE, 9, IN, get_traffic, is_live },
+	SHOW_BYTE_RATE, 9, IN, get_traffic, field_is_live },
 field_load = { "load", "Load", "The busier direction, as a share of the link's rate",
-	SHOW_PERCENT, 4, LOAD, get_traffic, is_live },
+	SHOW_PERCENT, 4, LOAD, get_traffic, field_is_live },
 field_errors = { "errors", "Errors", "Physical errors at both ends, since they were last cleared",
-	SHOW_COUNT, 10, TOTAL, get_errors, has_counters },
+	SHOW_COUNT, 6, TOTAL, get_errors, field_has_counters },
 field_new_errors = { "new_errors", "New", "Physical errors at both ends since the baseline",
-	SHOW_CHANGE, 9, GAINED, get_errors, is_live };
+	SHOW_CHANGE, 6, GAINED, get_errors, field_is_live };
 /* clang-format on */

@@ -16,6 +16,10 @@ extern const struct field field_load; /* the busier direction, as a share of the
 /* Physical errors at both ends together. */
 extern const struct field field_errors, field_new_errors;
 
+/* For a field's applies(). */
+bool field_is_live(const struct query *query, const struct field *field);
+bool field_has_counters(const struct query *query, const struct field *field);
+
 /* For a sheet type's locate(): the row is about this port, and its far end even if pulled. */
 void row_about_port(struct row *row, port_id port);
 /* A locate() for sheets whose ids are ports. */
