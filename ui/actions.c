@@ -1,8 +1,10 @@
 /* Where a key goes: the dialog, the pane, its table, and last the actions that work anywhere. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "browser.h"
 #include "dialog.h"
+#include "messages.h"
 #include "table.h"
 
 enum { DETAIL_LIMIT = 10, WHEEL_LINES = 3 };
@@ -29,7 +31,8 @@ static void theme_chosen(struct ui *ui, void *context, size_t position, const ch
 	}
 	ui_use_theme(ui);
 	if (terminal_has_colour())
-		ui_say(ui, TONE_PLAIN, "To keep it, put theme = %s under [ui] in the settings.", label);
+		ui_say(ui, TONE_PLAIN, "To keep it, put theme = %s under [ui] in the settings.",
+		       label);
 	else
 		ui_say(ui, TONE_NOTICE, "This terminal has no colours, or NO_COLOR is set.");
 }
@@ -85,8 +88,9 @@ static void ask_port(struct ui *ui)
 {
 	const struct ui_setup *setup = ui->setup;
 	struct menu_spec menu = { .title = "Local port", .chosen = port_chosen };
-	struct ui_port_choice *ports =
-		setup->list_ports && setup->change_port ? setup->list_ports(setup->context, &menu.count) : NULL;
+	struct ui_port_choice *ports = setup->list_ports && setup->change_port
+					       ? setup->list_ports(setup->context, &menu.count)
+					       : NULL;
 	struct menu_item *items = xcalloc(menu.count, sizeof(*items));
 
 	/* The cursor starts on another port that would do, so that it is one key away. */
@@ -135,6 +139,8 @@ static bool act_on_panes(struct ui *ui, enum action action)
 		ui_open_subject(ui, ui_cursor(ui));
 	else if (action == ACTION_BACK || (action == ACTION_HELP && ui_top(ui)->type == &help_pane))
 		ui_back(ui);
+	else if (action == ACTION_VERBOSITY)
+		ui_open(ui, &messages_pane, NO_SUBJECT);
 	else if (action == ACTION_HELP)
 		ui_open(ui, &help_pane, NO_SUBJECT);
 	else

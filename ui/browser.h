@@ -15,8 +15,9 @@ struct export;
 /* What the panes asked for while the last frame was drawn. */
 struct frame_requests {
 	struct interest interest;
-	int64_t wake_ms; /* when to draw again at the latest */
-	bool unsettled; /* what the last keys asked for is still being worked out */
+	int64_t wake_ms;  /* when to draw again at the latest */
+	bool unsettled;	  /* what the last keys asked for is still being worked out */
+	bool imminent;	  /* and may well be there in a moment */
 	int busy_percent; /* of a job worth mentioning, or -1 */
 };
 
@@ -32,10 +33,10 @@ struct ui {
 	struct pane *tabs[TAB_COUNT];
 	enum tab tab;
 	LIST(struct pane *) drilled; /* over the tab, the one in view last */
-	LIST(struct pane *) closed; /* freed once their callbacks have returned */
+	LIST(struct pane *) closed;  /* freed once their callbacks have returned */
 	struct dialog *dialog;
 	struct export *export; /* being asked about, or saved */
-	struct names history; /* each is a prompt's label, a new line and an answer */
+	struct names history;  /* each is a prompt's label, a new line and an answer */
 
 	int detail;
 	LIST(port_id) watched;

@@ -21,20 +21,27 @@ struct line {
 	void (*draw)(const struct view *view, port_id port, enum counter counter, struct pen *pen);
 };
 
+void cable_line(struct area *area, const char *label, struct pen cells[2])
+{
+	struct pen pen = pen_next(area);
+	struct pen title = pen_take(&pen, LABEL_WIDTH);
+	int width = MIN(pen_room(&pen) / 2, WIDEST_END);
+
+	pen_printf(&title, ROLE_LABEL, " %s", label);
+	for (size_t end = 0; end < 2; end++) {
+		cells[end] = pen_take(&pen, width - 1);
+		pen_take(&pen, 1);
+	}
+}
+
 static void draw_line(const struct view *view, const port_id ends[2], struct line line,
 		      struct area *area)
 {
-	struct pen pen = pen_next(area);
-	struct pen label = pen_take(&pen, LABEL_WIDTH);
-	int width = MIN(pen_room(&pen) / 2, WIDEST_END);
+	struct pen cells[2];
 
-	pen_printf(&label, ROLE_LABEL, " %s", line.label);
-	for (size_t end = 0; end < 2 && ends[end] != NO_PORT; end++) {
-		struct pen cell = pen_take(&pen, width - 1);
-
-		line.draw(view, ends[end], line.counter, &cell);
-		pen_take(&pen, 1);
-	}
+	cable_line(area, line.label, cells);
+	for (size_t end = 0; end < 2 && ends[end] != NO_PORT; end++)
+		line.draw(view, ends[end], line.counter, &cells[end]);
 }
 
 static void draw_name(const struct view *view, port_id id, enum counter counter, struct pen *pen)

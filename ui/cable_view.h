@@ -11,3 +11,5 @@ enum {
 /* Takes the lines that it needs from the top of *area. The second end may be NO_PORT. */
 void draw_cable_ends(const struct view *view, const port_id ends[2], unsigned show,
 		     struct area *area);
+/* Takes a line that lines up with those, and gives a pen for each end. */
+void cable_line(struct area *area, const char *label, struct pen cells[2]);

@@ -2,6 +2,7 @@
 #include "dialog.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "browser.h"
 #include "scroll.h"
@@ -135,9 +136,10 @@ static bool menu_press(struct ui *ui, struct dialog *dialog, struct press press)
 {
 	struct menu *menu = dialog->state;
 	struct area area = menu->scroll.area;
-	enum action action = press.key == PRESS_WHEEL_UP   ? ACTION_UP :
-			     press.key == PRESS_WHEEL_DOWN ? ACTION_DOWN :
-							     keymap_action(&ui->keymap, press.key);
+	enum action action = press.key == PRESS_WHEEL_UP ? ACTION_UP
+			     : press.key == PRESS_WHEEL_DOWN
+				     ? ACTION_DOWN
+				     : keymap_action(&ui->keymap, press.key);
 
 	if (press.key == PRESS_CLICK && area_holds(area, press.row, press.column)) {
 		menu->cursor = (size_t)(menu->scroll.first + press.row - area.top);
@@ -162,8 +164,9 @@ static void menu_draw(struct ui *ui, struct dialog *dialog, struct area lines)
 		label_width = MAX(label_width, draw_width(menu->items[i].label));
 		detail_width = MAX(detail_width, draw_width(menu->items[i].detail));
 	}
-	menu->scroll.area = draw_popup(ui, menu->spec.title, (int)menu->spec.count,
-				       MAX(label_width + detail_width, draw_width(menu->spec.title)) + 5);
+	menu->scroll.area =
+		draw_popup(ui, menu->spec.title, (int)menu->spec.count,
+			   MAX(label_width + detail_width, draw_width(menu->spec.title)) + 5);
 	scroll_reveal(&menu->scroll, (int)menu->cursor, 1);
 	scroll_begin(&menu->scroll, menu->scroll.area);
 	for (size_t i = 0; i < menu->spec.count; i++) {

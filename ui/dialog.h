@@ -11,20 +11,24 @@ struct prompt_spec {
 	const char *text; /* to start with, or NULL */
 	/* Up and Down recall earlier answers to prompts with the same label. */
 	void *context;
-	/* Returns 0, or -1 to keep the prompt open and show *err. It may open another dialog. */
-	int (*accept)(struct ui *ui, void *context, const char *text, struct error *err);
 
 	/* The rest are optional. */
+	/* Returns 0, or -1 to keep the prompt open and show *err. It may open another dialog. */
+	int (*accept)(struct ui *ui, void *context, const char *text, struct error *err);
 	void (*changed)(struct ui *ui, void *context, const char *text);
 	void (*dropped)(struct ui *ui, void *context);
 	/* For Tab: adds whole lines that `text` could become. */
 	void (*complete)(struct ui *ui, void *context, const char *text, struct names *lines);
 	/* Draws the line above the prompt. Returns the offset of a mistake in the text, or -1. */
 	int (*remark)(struct ui *ui, void *context, struct pen *pen);
-	bool passes_movement; /* Up, Down and the page keys go to the pane instead */
+	/* Up, Down and the page keys go to the pane, and dropping it changes the text to "". */
+	bool is_search;
 };
 
 void dialog_prompt(struct ui *ui, const struct prompt_spec *spec);
+/* Search as you type: `changed` is called with "" at first, and again if it is dropped. */
+void dialog_search(struct ui *ui, void (*changed)(struct ui *ui, void *context, const char *text),
+		   void *context);
 /* `confirmed` is called only for y. */
 void dialog_confirm(struct ui *ui, const char *question,
 		    void (*confirmed)(struct ui *ui, void *context), void *context);

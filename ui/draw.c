@@ -11,14 +11,14 @@ enum { RUN_LIMIT = 256, ESCAPE_WIDTH = 4, NOTICE_WIDTH = 72 };
 
 /* By enum repertoire. */
 static const char *const glyphs[GLYPH_COUNT][3] = {
-	[GLYPH_HORIZONTAL] = { "-", "─", "─" },	  [GLYPH_VERTICAL] = { "|", "│", "│" },
-	[GLYPH_TOP_LEFT] = { "+", "┌", "┌" },	  [GLYPH_TOP_RIGHT] = { "+", "┐", "┐" },
-	[GLYPH_BOTTOM_LEFT] = { "+", "└", "└" },  [GLYPH_BOTTOM_RIGHT] = { "+", "┘", "┘" },
-	[GLYPH_BRANCH] = { "+", "├", "├" },	  [GLYPH_UP] = { "^", "↑", "▲" },
-	[GLYPH_DOWN] = { "v", "↓", "▼" },	  [GLYPH_LEFT] = { "<", "<", "←" },
-	[GLYPH_RIGHT] = { ">", ">", "→" },	  [GLYPH_CURSOR] = { ">", ">", ">" },
-	[GLYPH_BULLET] = { "*", "■", "■" },	  [GLYPH_DOT] = { ".", "·", "·" },
-	[GLYPH_BLOCK] = { "#", "█", "█" },	  [GLYPH_SHADE] = { ":", "░", "░" },
+	[GLYPH_HORIZONTAL] = { "-", "─", "─" },	 [GLYPH_VERTICAL] = { "|", "│", "│" },
+	[GLYPH_TOP_LEFT] = { "+", "┌", "┌" },	 [GLYPH_TOP_RIGHT] = { "+", "┐", "┐" },
+	[GLYPH_BOTTOM_LEFT] = { "+", "└", "└" }, [GLYPH_BOTTOM_RIGHT] = { "+", "┘", "┘" },
+	[GLYPH_BRANCH] = { "+", "├", "├" },	 [GLYPH_UP] = { "^", "↑", "▲" },
+	[GLYPH_DOWN] = { "v", "↓", "▼" },	 [GLYPH_LEFT] = { "<", "<", "←" },
+	[GLYPH_RIGHT] = { ">", ">", "→" },	 [GLYPH_CURSOR] = { ">", ">", ">" },
+	[GLYPH_BULLET] = { "*", "■", "■" },	 [GLYPH_DOT] = { ".", "·", "·" },
+	[GLYPH_BLOCK] = { "#", "█", "█" },	 [GLYPH_SHADE] = { ":", "░", "░" },
 	[GLYPH_ELLIPSIS] = { "~", "~", "…" },
 };
 
@@ -67,6 +67,13 @@ bool area_holds(struct area area, int row, int column)
 {
 	return row >= area.top && row < area.top + area.height && column >= area.left &&
 	       column < area.left + area.width;
+}
+
+static const struct area *clip;
+
+void draw_clip(const struct area *area)
+{
+	clip = area;
 }
 
 struct pen pen_at(struct area area, int row)
@@ -125,7 +132,8 @@ static inline struct shown next_shown(const char **text, bool first)
 	}
 
 	size_t length = text_safe_character(*text, &code);
-	int width = length && terminal_repertoire() != REPERTOIRE_ASCII ? wcwidth((wchar_t)code) : -1;
+	int width =
+		length && terminal_repertoire() != REPERTOIRE_ASCII ? wcwidth((wchar_t)code) : -1;
 
 	if (width > 0 || (width == 0 && !first)) {
 		*text += length;
@@ -161,6 +169,12 @@ int draw_width(const char *text)
 	return width;
 }
 
+static void put(const struct pen *pen, int column, enum role role, const wchar_t *run, int length)
+{
+	if (!clip || (pen->row >= clip->top && pen->row < clip->top + clip->height))
+		terminal_put(pen->row, column, pen->wash ? pen->wash : role, run, length);
+}
+
 /* The caller has measured that it fits. */
 static void put_span(struct pen *pen, enum role role, const char *text, const char *end)
 {
@@ -177,7 +191,7 @@ static void put_span(struct pen *pen, enum role role, const char *text, const ch
 			count += shown.count;
 			pen->column += shown.width;
 		}
-		terminal_put(pen->row, column, pen->wash ? pen->wash : role, run, count);
+		put(pen, column, role, run, count);
 	}
 }
 
@@ -190,7 +204,7 @@ static void repeat(struct pen *pen, enum role role, const char *character, int c
 	for (; count > 0; count -= RUN_LIMIT) {
 		int length = MIN(count, RUN_LIMIT);
 
-		terminal_put(pen->row, pen->column, pen->wash ? pen->wash : role, run, length);
+		put(pen, pen->column, role, run, length);
 		pen->column += length;
 	}
 }
@@ -259,6 +273,16 @@ void pen_cell(struct pen *pen, enum role role, const char *text, int width, enum
 	pen_text(&cell, role, text);
 }
 
+void pen_port(struct pen pen, enum role role, const struct fabric *fabric, port_id port)
+{
+	const char *name = fabric_node_name(fabric, fabric_port(fabric, port)->node);
+	struct short_text number = text_count(fabric_port(fabric, port)->number);
+	int width = draw_width(name), room = pen_room(&pen) - 1 - draw_width(number.text);
+
+	pen_cell(&pen, role, name, MIN(width, room), ALIGN_LEFT);
+	pen_printf(&pen, role, "/%s", number.text);
+}
+
 enum role value_role(struct value value)
 {
 	bool lacking = value.kind == VALUE_NONE || value.kind == VALUE_UNSUPPORTED;
@@ -268,14 +292,16 @@ enum role value_role(struct value value)
 
 enum align show_align(enum show show)
 {
-	return show == SHOW_TEXT || show == SHOW_GUID || show == SHOW_TIME ? ALIGN_LEFT : ALIGN_RIGHT;
+	return show == SHOW_TEXT || show == SHOW_GUID || show == SHOW_TIME ? ALIGN_LEFT
+									   : ALIGN_RIGHT;
 }
 
 void pen_value(struct pen *pen, struct value value, enum show show, int width)
 {
 	char buffer[CELL_SIZE];
 
-	pen_cell(pen, value_role(value), value_format(value, show, buffer), width, show_align(show));
+	pen_cell(pen, value_role(value), value_format(value, show, buffer), width,
+		 show_align(show));
 }
 
 const char *glyph_text(enum glyph glyph)
@@ -343,12 +369,18 @@ struct area draw_box(struct area area, const char *title)
 		struct pen last = pen_take_right(&pen, 1);
 
 		pen_glyphs(&pen, ROLE_BORDER,
-			   top ? GLYPH_TOP_LEFT : bottom ? GLYPH_BOTTOM_LEFT : GLYPH_VERTICAL, 1);
+			   top	    ? GLYPH_TOP_LEFT
+			   : bottom ? GLYPH_BOTTOM_LEFT
+				    : GLYPH_VERTICAL,
+			   1);
 		pen_wash(&pen, ROLE_PLAIN);
 		if (top || bottom)
 			pen_heading(&pen, top ? title : "");
 		pen_glyphs(&last, ROLE_BORDER,
-			   top ? GLYPH_TOP_RIGHT : bottom ? GLYPH_BOTTOM_RIGHT : GLYPH_VERTICAL, 1);
+			   top	    ? GLYPH_TOP_RIGHT
+			   : bottom ? GLYPH_BOTTOM_RIGHT
+				    : GLYPH_VERTICAL,
+			   1);
 	}
 	area_take_top(&area, 1);
 	area_take_bottom(&area, 1);

@@ -18,6 +18,9 @@ struct area area_take_left(struct area *area, int width);
 struct area area_take_right(struct area *area, int width);
 bool area_holds(struct area area, int row, int column);
 
+/* Until it is called with NULL, only the rows of *area are drawn. */
+void draw_clip(const struct area *area);
+
 /* Writes one line from left to right. */
 struct pen {
 	int row, column; /* on the screen */
@@ -60,6 +63,8 @@ enum align { ALIGN_LEFT, ALIGN_RIGHT, ALIGN_CENTRE };
 void pen_cell(struct pen *pen, enum role role, const char *text, int width, enum align align);
 /* A value in its own tone, as a table shows it: text to the left and numbers to the right. */
 void pen_value(struct pen *pen, struct value value, enum show show, int width);
+/* "leaf02/6". Cuts the name rather than the number, which is what one looks for on the rack. */
+void pen_port(struct pen pen, enum role role, const struct fabric *fabric, port_id port);
 enum role value_role(struct value value);
 enum align show_align(enum show show);
 /* The columns that pen_text() would need. */

@@ -41,6 +41,8 @@ static void draw_cable(struct pane *pane, struct row *row, struct area area)
 
 static void draw(struct pane *pane, struct area area)
 {
+	table_keep(pane->table);
+
 	int height = MIN(area.height - LEAST_TABLE_HEIGHT - 1, MAX(area.height / 3, 8));
 	const struct sheet *sheet = table_sheet(pane->table);
 	bool has_detail = height >= LEAST_DETAIL_HEIGHT && sheet && sheet->rows.count;

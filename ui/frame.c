@@ -3,9 +3,17 @@
 
 #include "browser.h"
 #include "fabscope/base/clock.h"
+#include "messages.h"
 #include "table.h"
 
-enum { GAP = 2, PIECE_SIZE = 160, TICK_MS = 1000, WAYS_SHOWN = 3 };
+enum {
+	GAP = 2,
+	PIECE_SIZE = 160,
+	TICK_MS = 1000,
+	WAYS_SHOWN = 3,
+	PAGE_HEIGHT = 1000,
+	PAGE_WIDTH = 100
+};
 
 /* A part of the top line. Where they do not all fit, those of the highest rank give way. */
 struct piece {
@@ -31,8 +39,8 @@ static void describe_age(const struct view *view, struct piece *piece)
 	else if (status->phase == PHASE_FIRST_SWEEP || !status->swept_ms)
 		snprintf(piece->text, PIECE_SIZE, "sweeping %u%%", (unsigned)percent);
 	else
-		snprintf(piece->text, PIECE_SIZE, "%sswept %s ago", piece->alarming ? "STALLED, " : "",
-			 text_duration(MAX(age_ms, 0)).text);
+		snprintf(piece->text, PIECE_SIZE, "%sswept %s ago",
+			 piece->alarming ? "STALLED, " : "", text_duration(MAX(age_ms, 0)).text);
 }
 
 static void describe_manager(const struct view *view, struct piece *piece)
@@ -61,7 +69,8 @@ static void draw_pieces(struct pen pen, struct piece *pieces, size_t count)
 {
 	for (int rank = 9; rank > 0; rank--)
 		for (size_t i = 0; i < count; i++)
-			if (pieces[i].rank == rank && width_of_pieces(pieces, count) > pen_room(&pen))
+			if (pieces[i].rank == rank &&
+			    width_of_pieces(pieces, count) > pen_room(&pen))
 				pieces[i].text[0] = '\0';
 	pen_wash(&pen, ROLE_BAR);
 	pen_take(&pen, 1);
@@ -74,7 +83,8 @@ static void draw_pieces(struct pen pen, struct piece *pieces, size_t count)
 		if (!width || piece->right != (i < count))
 			continue;
 
-		struct pen part = piece->right ? pen_take_right(&pen, width) : pen_take(&pen, width);
+		struct pen part =
+			piece->right ? pen_take_right(&pen, width) : pen_take(&pen, width);
 
 		part.wash = piece->alarming ? ROLE_BAD_BANNER : ROLE_BAR;
 		pen_text(&part, ROLE_PLAIN, piece->text);
@@ -87,7 +97,19 @@ static void draw_pieces(struct pen pen, struct piece *pieces, size_t count)
 
 static void draw_source(const struct view *view, struct pen pen)
 {
-	enum { PROGRAM, SOURCE, DIALECT, HOSTS, SWITCHES, CABLES, MANAGER, FETCH, AGE, WRITES, PIECES };
+	enum {
+		PROGRAM,
+		SOURCE,
+		DIALECT,
+		HOSTS,
+		SWITCHES,
+		CABLES,
+		MANAGER,
+		FETCH,
+		AGE,
+		WRITES,
+		PIECES
+	};
 	const struct source_status *status = &view->status;
 	const struct fabric_totals *totals = &view->fabric->totals;
 	struct piece pieces[PIECES] = {
@@ -107,8 +129,8 @@ static void draw_source(const struct view *view, struct pen pen)
 		text_copy(pieces[DIALECT].text, PIECE_SIZE, dialect_name(view->fabric->dialect));
 	snprintf(pieces[HOSTS].text, PIECE_SIZE, "%s host%s", text_count(totals->adapters).text,
 		 totals->adapters == 1 ? "" : "s");
-	snprintf(pieces[SWITCHES].text, PIECE_SIZE, "%s switch%s", text_count(totals->switches).text,
-		 totals->switches == 1 ? "" : "es");
+	snprintf(pieces[SWITCHES].text, PIECE_SIZE, "%s switch%s",
+		 text_count(totals->switches).text, totals->switches == 1 ? "" : "es");
 	snprintf(pieces[CABLES].text, PIECE_SIZE, "%s cable%s", text_count(totals->links).text,
 		 totals->links == 1 ? "" : "s");
 	describe_manager(view, &pieces[MANAGER]);
@@ -188,8 +210,8 @@ static void draw_way(const struct ui *ui, struct pen *pen)
 				   fabric_port(ui->view->fabric, subject.port)->number);
 		else
 			pen_text(pen, ROLE_QUIET,
-				 named ? subject_name(ui->view->fabric, subject, name, sizeof(name)) :
-					 pane->type->title);
+				 named ? subject_name(ui->view->fabric, subject, name, sizeof(name))
+				       : pane->type->title);
 	}
 	pen_take(pen, GAP);
 }
@@ -253,7 +275,8 @@ static void draw_hints(struct ui *ui, struct pen pen)
 
 	pen_take(&pen, 1);
 
-	struct pen last = pen_take_right(&pen, hint_width(ui, always[0]) + hint_width(ui, always[1]));
+	struct pen last =
+		pen_take_right(&pen, hint_width(ui, always[0]) + hint_width(ui, always[1]));
 
 	if (pane->table && *table_search(pane->table))
 		hints_add(&hints, ACTION_BACK, "all rows");
@@ -302,6 +325,16 @@ static void draw_pane(struct ui *ui)
 		pane->type->want(pane, &ui->requests.interest);
 }
 
+char *ui_draw_as_text(struct pane *pane)
+{
+	struct area page = { .height = PAGE_HEIGHT,
+			     .width = MAX(pane->ui->body.width, PAGE_WIDTH) };
+
+	terminal_begin_page(page.height, page.width);
+	pane->type->draw(pane, page);
+	return terminal_end_page();
+}
+
 void frame_compose(struct ui *ui)
 {
 	struct area screen = { 0 };
@@ -320,6 +353,7 @@ void frame_compose(struct ui *ui)
 	ui->body = screen;
 	draw_pane(ui);
 	export_keep(ui);
+	messages_announce(ui);
 	if (!ui->dialog || !ui->dialog->has_remark)
 		draw_status(ui, pen_at(lines, 0), !focus_shown);
 	if (ui->dialog)

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ enum {
 	MENTION_AFTER_MS = 200,
 	PROGRESS_STEP_MS = 100,
 	WORKER_NICENESS = 5,
+	RUNS_AT_ONCE = 3,
 };
 
 /* What a result was computed from. */
@@ -49,7 +51,7 @@ struct job {
 	void *argument;
 	uint64_t request; /* counts new arguments and restarts */
 	unsigned needs, uses;
-	int64_t asked_ms; /* when the source was first asked for those; 0 if not yet */
+	int64_t asked_ms;      /* when the source was first asked for those; 0 if not yet */
 	struct interest wants; /* the last that a run had any of */
 	struct run *running, *ended, *shown;
 	bool lacks_data, awaits_source;
@@ -130,7 +132,8 @@ static void start(struct job *job)
 	int failure = pthread_create(&run->thread, NULL, run_thread, run);
 
 	if (failure) {
-		error_format(&run->err, ERROR_FAILED, "cannot start a thread: %s", strerror(failure));
+		error_format(&run->err, ERROR_FAILED, "cannot start a thread: %s",
+			     strerror(failure));
 		job->ended = run;
 		return;
 	}
@@ -260,7 +263,8 @@ static void ask_source(struct job *job)
 static void check_data(struct job *job)
 {
 	const struct view *view = job->ui->view;
-	unsigned missing = (job->needs | job->uses) & ~(view->fabric->has | view->fabric->cut_short);
+	unsigned missing =
+		(job->needs | job->uses) & ~(view->fabric->has | view->fabric->cut_short);
 	bool sweeping = view->status.phase == PHASE_FIRST_SWEEP;
 	bool coming = sweeping || missing & view->status.fetching ||
 		      clock_ms() - job->asked_ms < FETCH_GRACE_MS;
@@ -305,6 +309,8 @@ static void note_wait(const struct job *job)
 	ui_wake_at(ui, clock_ms() + PROGRESS_STEP_MS);
 	if (!job->awaits_source && !job->type->once)
 		ui->requests.unsettled = true;
+	if (run && clock_ms() - run->started_ms < MENTION_AFTER_MS)
+		ui->requests.imminent = ui->requests.unsettled = true;
 	if (run && clock_ms() - run->started_ms >= MENTION_AFTER_MS)
 		ui->requests.busy_percent = percent_of(run->progress.done, run->progress.total);
 }
@@ -314,8 +320,14 @@ const void *job_keep(struct job *job)
 	show_ended(job);
 	ask_source(job);
 	check_data(job);
-	if (job->running && !answers_request(job, job->running))
+	if (job->running && !answers_request(job, job->running)) {
 		job->running->progress.cancelled = true;
+		/* The next run need not wait for it, unless they pile up. */
+		if (job->ui->runs.count < RUNS_AT_ONCE) {
+			job->running->job = NULL;
+			job->running = NULL;
+		}
+	}
 	if (!job->running && !job->awaits_source && !job->lacks_data &&
 	    (job->type->unscoped || scopes_are_settled(job->ui))) {
 		int64_t due = due_ms(job);
@@ -332,7 +344,8 @@ const void *job_keep(struct job *job)
 const void *job_result(const struct job *job)
 {
 	/* A slow job's old answer would pass for the new one. */
-	bool outdated = (job->type->once || job->awaits_source) && !answers_request(job, job->shown);
+	bool outdated =
+		(job->type->once || job->awaits_source) && !answers_request(job, job->shown);
 
 	return job->shown && !job->lacks_data && !outdated ? job->shown->result : NULL;
 }
@@ -342,11 +355,22 @@ const struct view *job_view(const struct job *job)
 	return job->shown ? job->shown->query.view : NULL;
 }
 
+int64_t job_started_ms(const struct job *job)
+{
+	return job->shown->started_ms;
+}
+
+bool job_is_running(const struct job *job)
+{
+	return job->running;
+}
+
 const char *job_failure(const struct job *job)
 {
 	if (job->lacks_data)
 		return job->lack.message;
-	return answers_request(job, job->shown) && !job->shown->result ? job->shown->err.message : NULL;
+	return answers_request(job, job->shown) && !job->shown->result ? job->shown->err.message
+								       : NULL;
 }
 
 bool job_is_settled(const struct job *job)

@@ -16,7 +16,8 @@ struct job_type {
 	size_t argument_size;
 	/* Too slow to follow every change: it runs again for a new argument, focus or refresh. */
 	bool once;
-	bool unscoped; /* it is given no focus and no ends, and does not follow them or the detail */
+	bool unscoped; /* it is given no focus and no ends, and does not follow them or the detail
+			*/
 };
 
 struct job;
@@ -44,6 +45,9 @@ const void *job_keep(struct job *job);
 /* What job_keep() last returned, and the view that it was computed from. */
 const void *job_result(const struct job *job);
 const struct view *job_view(const struct job *job);
+/* When the run that gave it began. There must be a result. */
+int64_t job_started_ms(const struct job *job);
+bool job_is_running(const struct job *job);
 /* Why the last run failed, or NULL. */
 const char *job_failure(const struct job *job);
 /* Whether the result is for the present argument and focus, if perhaps for an older view. */

@@ -47,7 +47,8 @@ const struct action_info action_infos[ACTION_COUNT] = {
 	[ACTION_PICK_SOURCE] = { "source", "s", "Start a route here", "Routes" },
 	[ACTION_PICK_DESTINATION] = { "destination", "d", "End the route here", NULL },
 	[ACTION_TYPE_SOURCE] = { "type-source", "S", "Type the route's source", NULL },
-	[ACTION_TYPE_DESTINATION] = { "type-destination", "D", "Type the route's destination", NULL },
+	[ACTION_TYPE_DESTINATION] = { "type-destination", "D", "Type the route's destination",
+				      NULL },
 	[ACTION_SWAP_ENDS] = { "swap-ends", "x", "Swap the route's ends", NULL },
 	[ACTION_PREVIOUS_LID] = { "previous-lid", "[", "Previous LID of an LMC range", NULL },
 	[ACTION_NEXT_LID] = { "next-lid", "]", "Next LID of an LMC range", NULL },
@@ -55,9 +56,11 @@ const struct action_info action_infos[ACTION_COUNT] = {
 	[ACTION_NEXT_RAIL] = { "next-rail", "}", "Next rail of the hosts", NULL },
 	[ACTION_CABLE_USERS] = { "cable-users", "u", "Who uses this cable", NULL },
 	[ACTION_UNICAST_TABLE] = { "unicast-table", "t", "This switch's unicast table", NULL },
-	[ACTION_MULTICAST_TABLE] = { "multicast-table", "m", "This switch's multicast table", NULL },
+	[ACTION_MULTICAST_TABLE] = { "multicast-table", "m", "This switch's multicast table",
+				     NULL },
 	[ACTION_ANALYSES] = { "analyses", "a", "Analyse the routes", NULL },
-	[ACTION_COUNT_PATHS] = { "count-paths", "p", "In Links: count the paths on each cable", NULL },
+	[ACTION_COUNT_PATHS] = { "count-paths", "p", "In Links: count the paths on each cable",
+				 NULL },
 
 	[ACTION_RAW_LINES] = { "raw-lines", "r", "The log lines behind an event", "Logs" },
 	[ACTION_VERBOSITY] = { "verbosity", "v", "Set how much fabscope explains", NULL },
@@ -149,9 +152,13 @@ static int bind(struct keymap *keymap, enum action action, const char *names, st
 		unsigned key = key_from_name(name);
 
 		if (!key) {
-			result = error_usage(err, "'%s' is not a key; use a character, or a name such as Enter, PgDn, F2 or Ctrl-E", name);
+			result = error_usage(
+				err,
+				"'%s' is not a key; use a character, or a name such as Enter, PgDn, F2 or Ctrl-E",
+				name);
 		} else if (count == KEYS_PER_ACTION) {
-			result = error_usage(err, "an action takes at most %d keys", KEYS_PER_ACTION);
+			result = error_usage(err, "an action takes at most %d keys",
+					     KEYS_PER_ACTION);
 		} else if (keymap_action(keymap, key) != action) {
 			unbind(keymap, key);
 			keys[count++] = key;
@@ -187,7 +194,8 @@ int keymap_load(struct keymap *keymap, const struct settings *settings, struct e
 	for (size_t i = 0; i < settings->all.count; i++) {
 		const struct setting *setting = &settings->all.items[i];
 
-		if (strcmp(setting->section, "keys") == 0 && apply_setting(keymap, setting, err) < 0)
+		if (strcmp(setting->section, "keys") == 0 &&
+		    apply_setting(keymap, setting, err) < 0)
 			return -1;
 	}
 	return 0;

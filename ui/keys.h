@@ -97,7 +97,7 @@ enum key {
 	PRESS_F1, /* F2 to F12 follow */
 };
 
-#define PRESS_CONTROL(letter) ((letter) & 0x1f)
+#define PRESS_CONTROL(letter) ((letter)&0x1f)
 
 struct action_info {
 	const char *name; /* in the [keys] settings */

@@ -2,15 +2,18 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "browser.h"
 #include "fabscope/base/clock.h"
+#include "messages.h"
 
 enum {
 	QUEUE_SIZE = 1024,
 	HOLD_LIMIT_MS = 5000,
+	LINGER_MS = 5,
 	/* Between looks at the source: the longer if nothing but counters changed last time. */
 	VIEW_PAUSE_MS = 20,
 	FRAME_PAUSE_MS = 60,
@@ -22,7 +25,7 @@ struct loop {
 	struct press queue[QUEUE_SIZE];
 	size_t first, count;
 	int64_t held_since_ms; /* 0 unless the first key is waiting */
-	bool outdated; /* a key has changed what the panes would ask for */
+	bool outdated;	       /* a key has changed what the panes would ask for */
 	bool dirty;
 	int64_t viewed_ms, shown_ms;
 };
@@ -34,8 +37,9 @@ static bool is_movement(enum action action)
 
 static bool depends_on_rows(enum action action)
 {
-	return is_movement(action) || action == ACTION_OPEN || action == ACTION_WATCH ||
-	       action == ACTION_BEACON || action == ACTION_EXPORT || action == ACTION_RAW_LINES ||
+	return is_movement(action) || action == ACTION_CYCLE || action == ACTION_OPEN ||
+	       action == ACTION_WATCH || action == ACTION_BEACON || action == ACTION_EXPORT ||
+	       action == ACTION_RAW_LINES ||
 	       (action >= ACTION_NEXT_MATCH && action <= ACTION_PREVIOUS_MATCH) ||
 	       (action >= ACTION_SORT_LEFT && action <= ACTION_SORT_REVERSE) ||
 	       (action >= ACTION_PICK_SOURCE && action <= ACTION_MULTICAST_TABLE);
@@ -65,7 +69,7 @@ static bool must_hold(struct ui *ui, struct loop *loop)
 	return clock_ms() - loop->held_since_ms < HOLD_LIMIT_MS;
 }
 
-static void take_keys(struct ui *ui, struct loop *loop)
+static void take_keys(struct loop *loop)
 {
 	while (loop->count < QUEUE_SIZE &&
 	       terminal_read(&loop->queue[(loop->first + loop->count) % QUEUE_SIZE]))
@@ -106,7 +110,7 @@ static void wait_for_events(struct ui *ui, struct loop *loop)
 	int64_t now = clock_ms(), until = ui->requests.wake_ms;
 	bool resting = now < loop->viewed_ms + VIEW_PAUSE_MS;
 	struct pollfd watched[WATCHED] = {
-		[KEYS] = { terminal_key_descriptor(), loop->count < QUEUE_SIZE ? POLLIN : 0, 0 },
+		[KEYS] = { STDIN_FILENO, loop->count < QUEUE_SIZE ? POLLIN : 0, 0 },
 		[SIGNALS] = { terminal_signal_descriptor(), POLLIN, 0 },
 		[RUNS] = { ui->run_descriptor, POLLIN, 0 },
 		[SOURCE] = { resting ? -1 : store_descriptor(ui->store), POLLIN, 0 },
@@ -117,7 +121,8 @@ static void wait_for_events(struct ui *ui, struct loop *loop)
 	if (poll(watched, WATCHED, (int)MAX(until - now, 0)) < 0)
 		return;
 
-	enum terminal_event event = watched[SIGNALS].revents ? terminal_take_signals() : TERMINAL_QUIET;
+	enum terminal_event event =
+		watched[SIGNALS].revents ? terminal_take_signals() : TERMINAL_QUIET;
 
 	ui->leaving = event == TERMINAL_LEAVE || watched[KEYS].revents & ~POLLIN;
 	loop->dirty |= event == TERMINAL_CHANGED || watched[RUNS].revents;
@@ -127,22 +132,43 @@ static void wait_for_events(struct ui *ui, struct loop *loop)
 		take_view(ui, loop);
 }
 
+/* Most results take a millisecond. A frame without them would only flicker. */
+static void linger(struct ui *ui, struct loop *loop)
+{
+	int64_t until = clock_ms() + LINGER_MS;
+	struct pollfd runs = { ui->run_descriptor, POLLIN, 0 };
+
+	while (ui->requests.imminent && clock_ms() < until &&
+	       poll(&runs, 1, (int)MAX(until - clock_ms(), 0)) > 0) {
+		jobs_reap(ui, false);
+		compose(ui, loop);
+	}
+}
+
+static void show(struct ui *ui, struct loop *loop)
+{
+	compose(ui, loop);
+	linger(ui, loop);
+	terminal_show_frame();
+	store_set_interest(ui->store, &ui->requests.interest);
+	loop->dirty = false;
+	loop->shown_ms = clock_ms();
+}
+
 static void run_loop(struct ui *ui)
 {
 	struct loop loop = { .dirty = true, .outdated = true };
 
 	while (!ui->leaving) {
-		take_keys(ui, &loop);
+		take_keys(&loop);
 		serve_keys(ui, &loop);
 		if (ui->leaving)
 			break;
-		if (loop.dirty || clock_ms() >= ui->requests.wake_ms) {
-			compose(ui, &loop);
-			terminal_show_frame();
-			store_set_interest(ui->store, &ui->requests.interest);
-			loop.dirty = false;
-			loop.shown_ms = clock_ms();
-		}
+		if (loop.dirty || clock_ms() >= ui->requests.wake_ms)
+			show(ui, &loop);
+		/* The result that held keys were waiting for may have come meanwhile. */
+		if (loop.count && !ui->requests.unsettled)
+			continue;
 		wait_for_events(ui, &loop);
 	}
 }
@@ -168,8 +194,10 @@ static int browse(struct ui *ui, struct error *err)
 
 	if (result == 0) {
 		ui_use_theme(ui);
+		messages_divert(true);
 		run_loop(ui);
 		terminal_close();
+		messages_divert(false);
 		result = export_finish(ui, err);
 	}
 	ui_detach(ui);
@@ -186,7 +214,8 @@ int ui_run(const struct ui_setup *setup, struct error *err)
 	ui->detail = setup->detail;
 	ui->run_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (ui->run_descriptor < 0) {
-		error_format(err, ERROR_FAILED, "cannot make an event descriptor: %s", strerror(errno));
+		error_format(err, ERROR_FAILED, "cannot make an event descriptor: %s",
+			     strerror(errno));
 	} else {
 		if (preferences_load(setup->settings, &ui->keymap, &ui->theme, err) == 0)
 			result = browse(ui, err);

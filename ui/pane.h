@@ -25,8 +25,8 @@ struct pane {
 	const struct pane_type *type;
 	struct ui *ui;
 	struct subject subject; /* what it was opened on */
-	struct table *table; /* made from type->table, or set by the pane; freed with the pane */
-	void *state; /* type->state_size bytes, zero at first */
+	struct table *table;	/* made from type->table, or set by the pane; freed with the pane */
+	void *state;		/* type->state_size bytes, zero at first */
 };
 
 enum { HINT_LIMIT = 16 };
@@ -41,6 +41,10 @@ struct hints {
 };
 
 void hints_add(struct hints *hints, enum action action, const char *label);
+/* The keys that pick a route's ends, the one that is due first. */
+void hints_add_route(struct hints *hints, const struct ui *ui);
+/* + and -, for a pane that shows no more past `deepest`. */
+void hints_add_detail(struct hints *hints, const struct ui *ui, int deepest);
 
 /* Only `title` is required, with `table` or `draw`. */
 struct pane_type {
@@ -63,15 +67,18 @@ struct pane_type {
 	bool (*act)(struct pane *pane, enum action action);
 	/* Likewise, for a click at this place on the screen. */
 	bool (*click)(struct pane *pane, int row, int column);
-	/* What Enter, w, s, d and the like apply to. The default is the table's row, or `subject`. */
+	/* What Enter, w, s, d and the like apply to. The default is the table's row, or `subject`.
+	 */
 	struct subject (*cursor)(struct pane *pane);
-	/* After drawing: adds what should be fetched and kept fresh. Tables and jobs add their own. */
+	/* After drawing: adds what should be fetched and kept fresh. Tables and jobs add their own.
+	 */
 	void (*want)(struct pane *pane, struct interest *interest);
 	/* Search, help and quit are added for every pane. */
 	void (*hints)(struct pane *pane, struct hints *hints);
 	/* The line above the keys, unless there is a message. The default is the table's. */
 	void (*status)(struct pane *pane, struct pen *pen);
-	/* All the text for `e`, for the caller to free. The default is the table, or the screen. */
+	/* All the text for `e`, for the caller to free. The default is the table, or the drawing.
+	 */
 	char *(*export_text)(struct pane *pane);
 };
 
@@ -122,6 +129,10 @@ __attribute__((format(printf, 3, 4))) void ui_say(struct ui *ui, enum tone tone,
 						  ...);
 /* While drawing: asks to be drawn again by then. */
 void ui_wake_at(struct ui *ui, int64_t time_ms);
+/* While drawing: keys that depend on what is being worked out wait for a later frame. */
+void ui_hold_keys(struct ui *ui);
+/* What the pane's draw() gives on a tall page, for the caller to free. */
+char *ui_draw_as_text(struct pane *pane);
 void ui_ring_bell(struct ui *ui);
 void ui_command(struct ui *ui, struct command command);
 
@@ -152,6 +163,6 @@ static inline struct subject subject_of_node(node_id node)
 
 static inline struct subject subject_of_port(const struct fabric *fabric, port_id port)
 {
-	return port == NO_PORT ? NO_SUBJECT :
-				 (struct subject){ fabric_port(fabric, port)->node, port };
+	return port == NO_PORT ? NO_SUBJECT
+			       : (struct subject){ fabric_port(fabric, port)->node, port };
 }

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "browser.h"
 #include "dialog.h"
@@ -102,8 +103,8 @@ bool ui_open_subject(struct ui *ui, struct subject subject)
 char *subject_name(const struct fabric *fabric, struct subject subject, char *buffer, size_t size)
 {
 	const char *name = fabric_node_name(fabric, subject.node);
-	int length = *name ? snprintf(buffer, size, "%s", name) :
-			     snprintf(buffer, size, "0x%016llx",
+	int length = *name ? snprintf(buffer, size, "%s", name)
+			   : snprintf(buffer, size, "0x%016llx",
 				      (unsigned long long)fabric_node(fabric, subject.node)->guid);
 
 	if (subject.port != NO_PORT && (size_t)length < size)
@@ -220,6 +221,11 @@ void ui_wake_at(struct ui *ui, int64_t time_ms)
 	ui->requests.wake_ms = MIN(ui->requests.wake_ms, time_ms);
 }
 
+void ui_hold_keys(struct ui *ui)
+{
+	ui->requests.unsettled = true;
+}
+
 const port_id *ui_watched(const struct ui *ui, size_t *count)
 {
 	*count = ui->watched.count;
@@ -258,4 +264,19 @@ void hints_add(struct hints *hints, enum action action, const char *label)
 {
 	if (hints->count < HINT_LIMIT)
 		hints->items[hints->count++] = (struct hint){ action, label };
+}
+
+void hints_add_route(struct hints *hints, const struct ui *ui)
+{
+	if (*ui_scope_text(ui, SCOPE_SOURCE))
+		hints_add(hints, ACTION_PICK_DESTINATION, "route to");
+	hints_add(hints, ACTION_PICK_SOURCE, "route from");
+}
+
+void hints_add_detail(struct hints *hints, const struct ui *ui, int deepest)
+{
+	if (ui->detail < deepest)
+		hints_add(hints, ACTION_MORE_DETAIL, "detail");
+	if (ui->detail > 0)
+		hints_add(hints, ACTION_LESS_DETAIL, "less");
 }

@@ -1,5 +1,6 @@
 /* A line to type, with history and completion. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "browser.h"
 #include "dialog.h"
@@ -8,8 +9,8 @@ struct prompt {
 	struct prompt_spec spec;
 	char *label;
 	char text[PATTERN_SIZE];
-	size_t cursor; /* in bytes, between characters */
-	bool untouched; /* typing replaces the text that it started with */
+	size_t cursor;	 /* in bytes, between characters */
+	bool untouched;	 /* typing replaces the text that it started with */
 	size_t recalled; /* the position in the history, or its count */
 	struct names completions;
 	size_t next_completion;
@@ -155,7 +156,8 @@ static void accept(struct ui *ui, struct dialog *dialog)
 
 	/* Out of the way, so that the answer may open another dialog. */
 	ui->dialog = NULL;
-	prompt->refused = prompt->spec.accept(ui, prompt->spec.context, answer, &prompt->refusal) < 0;
+	prompt->refused = prompt->spec.accept && prompt->spec.accept(ui, prompt->spec.context,
+								     answer, &prompt->refusal) < 0;
 	if (prompt->refused) {
 		dialog_drop(ui);
 		ui->dialog = dialog;
@@ -175,7 +177,7 @@ static bool prompt_press(struct ui *ui, struct dialog *dialog, struct press pres
 	unsigned key = press.key;
 	bool vertical = key == PRESS_UP || key == PRESS_DOWN;
 
-	if (prompt->spec.passes_movement && (vertical || key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN))
+	if (prompt->spec.is_search && (vertical || key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN))
 		return false;
 	if (key == PRESS_ENTER) {
 		accept(ui, dialog);
@@ -230,11 +232,13 @@ static void draw_line(const struct prompt *prompt, struct pen pen, int mistake)
 
 	size_t first = prompt->cursor - MIN(prompt->cursor, (size_t)pen_room(&pen));
 
-	while (first < prompt->cursor && (is_continuation(text[first]) ||
-					  span_width(text, first, prompt->cursor) >= pen_room(&pen) - 1))
+	while (first < prompt->cursor &&
+	       (is_continuation(text[first]) ||
+		span_width(text, first, prompt->cursor) >= pen_room(&pen) - 1))
 		first++;
 	if (pen_room(&pen))
-		terminal_place_cursor(pen.row, pen.column + span_width(text, first, prompt->cursor));
+		terminal_place_cursor(pen.row,
+				      pen.column + span_width(text, first, prompt->cursor));
 
 	size_t sound = mistake < 0 ? length : MAX(first, MIN((size_t)mistake, length));
 
@@ -264,6 +268,8 @@ static void prompt_close(struct ui *ui, struct dialog *dialog, bool answered)
 {
 	struct prompt *prompt = dialog->state;
 
+	if (!answered && prompt->spec.is_search)
+		prompt->spec.changed(ui, prompt->spec.context, "");
 	if (!answered && prompt->spec.dropped)
 		prompt->spec.dropped(ui, prompt->spec.context);
 	names_free(&prompt->completions);
@@ -281,4 +287,14 @@ void dialog_prompt(struct ui *ui, const struct prompt_spec *spec)
 	set_text(prompt, spec->text ? spec->text : "");
 	dialog_open(ui, (struct dialog){ prompt_press, prompt_draw, prompt_close, prompt,
 					 spec->remark != NULL });
+}
+
+void dialog_search(struct ui *ui, void (*changed)(struct ui *ui, void *context, const char *text),
+		   void *context)
+{
+	changed(ui, context, "");
+	dialog_prompt(ui, &(struct prompt_spec){ .label = "Search:",
+						 .context = context,
+						 .changed = changed,
+						 .is_search = true });
 }

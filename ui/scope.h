@@ -24,7 +24,7 @@ struct matcher {
 		struct subject pick;
 	} request;
 	char text[PATTERN_SIZE]; /* as the user knows it */
-	unsigned needs; /* enum data */
+	unsigned needs;		 /* enum data */
 	struct job *job;
 	struct match *match; /* NULL until it was matched */
 };

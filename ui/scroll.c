@@ -37,6 +37,23 @@ void scroll_end(struct scroll *scroll)
 	pen_glyphs(&bottom, ROLE_KEY, GLYPH_DOWN, scroll->first < last_first(scroll));
 }
 
+struct area scroll_open(struct scroll *scroll, struct area area)
+{
+	enum { PAGE_HEIGHT = 4096 };
+
+	scroll_begin(scroll, area);
+	draw_clip(&scroll->area);
+	return (struct area){ area.top - scroll->first, area.left, PAGE_HEIGHT,
+			      MAX(area.width - 1, 0) };
+}
+
+void scroll_close(struct scroll *scroll, struct area rest)
+{
+	draw_clip(NULL);
+	scroll->count = rest.top - (scroll->area.top - scroll->first);
+	scroll_end(scroll);
+}
+
 void scroll_reveal(struct scroll *scroll, int line, int count)
 {
 	scroll->count = MAX(scroll->count, line + count);
@@ -56,9 +73,9 @@ bool scroll_act(struct scroll *scroll, enum action action)
 
 bool cursor_act(size_t *cursor, size_t count, int page, enum action action)
 {
-	size_t step = action == ACTION_UP || action == ACTION_DOWN	? 1 :
-		      action == ACTION_FIRST || action == ACTION_LAST ? count :
-									(size_t)MAX(page - 1, 1);
+	size_t step = action == ACTION_UP || action == ACTION_DOWN	? 1
+		      : action == ACTION_FIRST || action == ACTION_LAST ? count
+									: (size_t)MAX(page - 1, 1);
 
 	if (action == ACTION_UP || action == ACTION_PAGE_UP || action == ACTION_FIRST)
 		*cursor -= MIN(step, *cursor);

@@ -18,6 +18,15 @@ void scroll_paragraph(struct scroll *scroll, int indent, enum role role, const c
 /* Marks that there is more above or below. */
 void scroll_end(struct scroll *scroll);
 
+/* Or: scroll_open() gives a tall page, and scroll_close() is given what was left of it. */
+struct area scroll_open(struct scroll *scroll, struct area area);
+void scroll_close(struct scroll *scroll, struct area rest);
+
+static inline bool scroll_overflows(const struct scroll *scroll)
+{
+	return scroll->area.height && scroll->count > scroll->area.height;
+}
+
 /* Before a draw: moves as little as brings these lines into view. */
 void scroll_reveal(struct scroll *scroll, int line, int count);
 /* Takes the actions that move up and down. */

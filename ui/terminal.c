@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -23,7 +24,7 @@ static const int caught_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP,
 /* A process has one terminal, and signal handlers must reach it. */
 static struct {
 	SCREEN *screen;
-	FILE *keyboard;
+	WINDOW *page; /* drawn on instead of the screen, unless NULL */
 	atomic_bool active;
 	int signal_pipe[2];
 	struct sigaction old_actions[COUNT_OF(caught_signals)];
@@ -77,8 +78,6 @@ static void release_resources(void)
 		sigaction(caught_signals[i], &terminal.old_actions[i], NULL);
 	close(terminal.signal_pipe[0]);
 	close(terminal.signal_pipe[1]);
-	if (terminal.keyboard && terminal.keyboard != stdin)
-		fclose(terminal.keyboard);
 }
 
 static enum repertoire find_repertoire(void)
@@ -114,19 +113,16 @@ static int start_curses(struct error *err)
 {
 	const char *type = getenv("TERM");
 
-	/* Standard input may have been the fabric's file. */
-	terminal.keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-	if (!terminal.keyboard)
-		return error_set(err, "there is no terminal to read keys from; -o prints a report");
-	terminal.screen = newterm(NULL, stdout, terminal.keyboard);
+	terminal.screen = newterm(NULL, stdout, stdin);
 	if (terminal.screen && tigetstr("cup"))
 		return 0;
 	if (terminal.screen) {
 		endwin();
 		delscreen(terminal.screen);
 	}
-	return error_set(err, "cannot draw on a terminal of type '%s'; try TERM=xterm, or -o for a report",
-			 type ? type : "");
+	return error_set(
+		err, "cannot draw on a terminal of type '%s'; try TERM=xterm, or -o for a report",
+		type ? type : "");
 }
 
 int terminal_open(struct error *err)
@@ -145,7 +141,8 @@ int terminal_open(struct error *err)
 	set_modes();
 	terminal.repertoire = find_repertoire();
 	terminal.active = true;
-	VERBOSE(SUBSYSTEM_UI, LEVEL_CHOICE, "drawing with %s and %s: TERM is %s, the locale's set %s",
+	VERBOSE(SUBSYSTEM_UI, LEVEL_CHOICE,
+		"drawing with %s and %s: TERM is %s, the locale's set %s",
 		repertoires[terminal.repertoire], terminal_has_colour() ? "colour" : "no colour",
 		termname(), nl_langinfo(CODESET));
 	return 0;
@@ -214,11 +211,6 @@ void terminal_use_theme(const struct theme *theme)
 	terminal_forget_screen();
 }
 
-int terminal_key_descriptor(void)
-{
-	return fileno(terminal.keyboard);
-}
-
 int terminal_signal_descriptor(void)
 {
 	return terminal.signal_pipe[0];
@@ -230,10 +222,10 @@ static struct press mouse_press(void)
 
 	if (getmouse(&event) != OK)
 		return (struct press){ 0 };
-	return (struct press){ .key = event.bstate & BUTTON1_PRESSED ? PRESS_CLICK :
-				      event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP :
-				      event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN :
-								       0,
+	return (struct press){ .key = event.bstate & BUTTON1_PRESSED   ? PRESS_CLICK
+				      : event.bstate & BUTTON4_PRESSED ? PRESS_WHEEL_UP
+				      : event.bstate & BUTTON5_PRESSED ? PRESS_WHEEL_DOWN
+								       : 0,
 			       .row = event.y,
 			       .column = event.x };
 }
@@ -305,8 +297,10 @@ void terminal_begin_frame(int *rows, int *columns)
 
 void terminal_put(int row, int column, enum role role, const wchar_t *text, int length)
 {
-	attrset(terminal.attributes[role]);
-	mvaddnwstr(row, column, text, length);
+	WINDOW *window = terminal.page ? terminal.page : stdscr;
+
+	wattrset(window, terminal.attributes[role]);
+	mvwaddnwstr(window, row, column, text, length);
 }
 
 void terminal_place_cursor(int row, int column)
@@ -339,20 +333,30 @@ void terminal_ring(void)
 	beep();
 }
 
-char *terminal_text(int first, int end)
+void terminal_begin_page(int rows, int columns)
+{
+	terminal.page = newpad(rows, columns);
+}
+
+char *terminal_end_page(void)
 {
 	struct out out = { 0 };
-	int limit = COLS * CCHARW_MAX;
+	int limit = MAX(getmaxx(terminal.page), 0) * CCHARW_MAX;
 	wchar_t *line = xcalloc((size_t)limit + 1, sizeof(*line));
+	bool gap = false;
 
-	for (int row = first; row < end; row++) {
-		int length = mvinnwstr(row, 0, line, limit);
+	for (int row = 0; row < getmaxy(terminal.page); row++) {
+		int length = mvwinnwstr(terminal.page, row, 0, line, limit);
 
 		while (length > 0 && line[length - 1] == L' ')
 			length--;
 		line[MAX(length, 0)] = L'\0';
-		out_printf(&out, "%ls\n", line);
+		if (*line)
+			out_printf(&out, "%s%ls\n", gap && out.size ? "\n" : "", line);
+		gap = !*line;
 	}
 	free(line);
+	delwin(terminal.page);
+	terminal.page = NULL;
 	return out_take(&out);
 }

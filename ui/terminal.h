@@ -14,7 +14,7 @@ enum repertoire {
 };
 
 struct press {
-	unsigned key; /* a byte or an enum key */
+	unsigned key;	 /* a byte or an enum key */
 	int row, column; /* of the mouse */
 };
 
@@ -28,8 +28,7 @@ enum repertoire terminal_repertoire(void);
 bool terminal_has_colour(void);
 void terminal_use_theme(const struct theme *theme);
 
-/* For poll(): keys, and signals. */
-int terminal_key_descriptor(void);
+/* For poll(), beside standard input. */
 int terminal_signal_descriptor(void);
 /* False once no key is waiting. */
 bool terminal_read(struct press *press);
@@ -44,5 +43,7 @@ void terminal_show_frame(void);
 /* The next frame is sent whole. */
 void terminal_forget_screen(void);
 void terminal_ring(void);
-/* The frame's rows from `first` up to `end`, for the caller to free. */
-char *terminal_text(int first, int end);
+
+/* Between these, drawing goes to a page. Its text, without runs of blank lines, is the caller's. */
+void terminal_begin_page(int rows, int columns);
+char *terminal_end_page(void);

@@ -96,7 +96,10 @@ static int parse_style(const struct setting *setting, struct style *style, struc
 		else if (strcasecmp(word, "on") == 0)
 			colour = &style->background;
 		else if (!parse_colour(word, colour))
-			result = setting_error(setting, err, "'%s' is not a colour (red, 0 to 255, default) or an emphasis (bold, dim, underline, reverse)", word);
+			result = setting_error(
+				setting, err,
+				"'%s' is not a colour (red, 0 to 255, default) or an emphasis (bold, dim, underline, reverse)",
+				word);
 	}
 	free(copy);
 	return result;
@@ -161,11 +164,14 @@ int theme_load(struct theme *theme, const char *name, struct error *err)
 		if (strcasecmp(name, built_ins[i].name) == 0)
 			base = &built_ins[i];
 	if (!base && !path)
-		return error_usage(err, "no theme '%s'; dark, light, colour-blind and monochrome are built in", name);
+		return error_usage(
+			err, "no theme '%s'; dark, light, colour-blind and monochrome are built in",
+			name);
 	/* A user's file need only say what it changes. */
 	base = base ? base : &built_ins[0];
 
-	int result = read_and_close(&loaded, input_from_memory(base->name, base->text, base->size), err);
+	int result =
+		read_and_close(&loaded, input_from_memory(base->name, base->text, base->size), err);
 
 	if (result == 0 && path)
 		result = read_and_close(&loaded, input_open(path, err), err);

@@ -13,7 +13,7 @@ enum role {
 	ROLE_WARNING,
 	ROLE_BAD,
 	ROLE_STRONG, /* a name or a figure that the eye looks for */
-	ROLE_LABEL, /* what a figure is */
+	ROLE_LABEL,  /* what a figure is */
 	ROLE_HEADING,
 	ROLE_BORDER,
 	ROLE_GRAPH, /* bars and sparklines of what is not a fault */
@@ -23,7 +23,7 @@ enum role {
 	ROLE_BAR, /* the top line */
 	ROLE_TAB, /* the pane in view */
 	ROLE_COLUMNS,
-	ROLE_SORTED, /* the title of the column that orders the rows */
+	ROLE_SORTED,	  /* the title of the column that orders the rows */
 	ROLE_GOOD_BANNER, /* filled blocks, to be read from a step away */
 	ROLE_WARNING_BANNER,
 	ROLE_BAD_BANNER,

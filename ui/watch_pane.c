@@ -36,18 +36,6 @@ static const char *end_text(const struct fabric *fabric, port_id id, char buffer
 	return buffer;
 }
 
-/* Cuts the name rather than the number, which is what one looks for on the rack. */
-static void draw_short_end(const struct fabric *fabric, port_id id, struct pen pen)
-{
-	if (id == NO_PORT)
-		return;
-
-	const char *name = fabric_node_name(fabric, fabric_port(fabric, id)->node);
-
-	pen_cell(&pen, ROLE_PLAIN, name, MIN(draw_width(name), pen_room(&pen) - 4), ALIGN_LEFT);
-	pen_printf(&pen, ROLE_PLAIN, "/%u", fabric_port(fabric, id)->number);
-}
-
 static void draw_list_row(const struct view *view, const struct watch *watch, bool current,
 			  struct pen pen)
 {
@@ -60,7 +48,10 @@ static void draw_list_row(const struct view *view, const struct watch *watch, bo
 		pen_wash(&pen, ROLE_CURSOR);
 	pen_text(&pen, ROLE_PLAIN, current ? glyph_text(GLYPH_CURSOR) : " ");
 	for (size_t end = 0; end < 2; end++) {
-		draw_short_end(view->fabric, watch->ends[end], pen_take(&pen, name_width));
+		struct pen cell = pen_take(&pen, name_width);
+
+		if (watch->ends[end] != NO_PORT)
+			pen_port(cell, ROLE_PLAIN, view->fabric, watch->ends[end]);
 		pen_take(&pen, 1);
 	}
 	pen_text(&pen, ROLE_PLAIN, watch_explain(watch, view, clock_ms(), buffer, sizeof(buffer)));

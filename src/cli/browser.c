@@ -64,6 +64,9 @@ int run_browser(const struct options *options, const struct configuration *confi
 		struct error *err)
 {
 	struct source source;
+
+	ui_keep_messages();
+
 	int result = source_open(&source, options, configuration, DATA_ALL, err);
 
 	if (result == 0)

@@ -20,7 +20,3 @@ WEAK int discover_fetch(struct discovery *d, const struct interest *w, const str
 WEAK int discover_clear_counters(struct discovery *d, const port_id *p, size_t n, uint64_t c, struct error *err) { return MISSING; }
 WEAK struct local_port *local_ports(size_t *count) { *count = 0; return NULL; }
 WEAK int local_open(const char *a, const char *p, struct transport *t, struct error *err) { return MISSING; }
-WEAK int ui_run(const struct ui_setup *s, struct error *err) { return MISSING; }
-WEAK void ui_restore_terminal(void) {}
-WEAK int ui_check_settings(const struct settings *s, struct error *err) { return 0; }
-WEAK void ui_default_settings(struct settings *s) {}

@@ -29,7 +29,14 @@ struct ui_setup {
 	struct store *(*change_port)(void *context, const char *name, struct error *err);
 };
 
+/* From now on, verbose lines are also kept for the browser to show. */
+void ui_keep_messages(void);
 /* Runs on the main thread until the user leaves or a signal asks to; restores the terminal. */
 int ui_run(const struct ui_setup *setup, struct error *err);
 /* For a fatal error on any thread. Does nothing unless the browser is running. */
 void ui_restore_terminal(void);
+
+/* Checks the [ui], [keys], [columns] and [focuses] sections. */
+int ui_check_settings(const struct settings *settings, struct error *err);
+/* Adds what those sections hold by default. */
+void ui_default_settings(struct settings *settings);

@@ -1,0 +1,104 @@
+#include "facts.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { HISTORY_LIMIT = 12, HISTORY_REACH = 16 * 1024, RECORD_VALUE_WIDTH = 22 };
+
+struct facts facts_begin(struct area *area, int label_width, int value_width)
+{
+	int columns = MAX((area->width - 1) / (label_width + value_width + 1), 1);
+
+	return (struct facts){ area, label_width, MAX((area->width - 1) / columns, 1), { 0 } };
+}
+
+void facts_add_toned(struct facts *facts, const char *label, enum tone tone, const char *text)
+{
+	int needed = facts->label_width + draw_width(text) + 1;
+	int width = (needed + facts->width - 1) / facts->width * facts->width;
+
+	if (!*text)
+		return;
+	if (pen_room(&facts->line) < width) {
+		facts->line = pen_next(facts->area);
+		pen_take(&facts->line, 1);
+	}
+
+	struct pen cell = pen_take(&facts->line, width);
+
+	pen_cell(&cell, ROLE_LABEL, label, facts->label_width, ALIGN_LEFT);
+	pen_text(&cell, tone_role(tone), text);
+}
+
+void facts_add(struct facts *facts, const char *label, const char *format, ...)
+{
+	char text[CELL_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	facts_add_toned(facts, label, TONE_PLAIN, text);
+}
+
+void draw_section(struct area *area, const char *title)
+{
+	struct pen pen = pen_next(area);
+
+	pen_heading(&pen, title);
+}
+
+void draw_record(struct area *area, const struct layout *layout, struct bytes record)
+{
+	char text[CELL_SIZE];
+	int widest = 0;
+
+	if (!record.data || record.size < layout->size)
+		return;
+	for (size_t i = 0; i < layout->field_count; i++)
+		widest = MAX(widest, draw_width(layout->fields[i].name));
+	draw_section(area, layout->name);
+
+	struct facts facts = facts_begin(area, widest + 2, RECORD_VALUE_WIDTH);
+
+	for (const struct layout_field *field = layout->fields;
+	     field < layout->fields + layout->field_count; field++)
+		facts_add_toned(&facts, field->name, TONE_PLAIN,
+				layout_format(field, record.data, text, sizeof(text)));
+}
+
+static bool concerns(const struct fabric *fabric, const struct journal_entry *entry, node_id node,
+		     port_id port)
+{
+	if (port != NO_PORT)
+		return entry->port == port || entry->peer == port || entry->old_peer == port;
+	return entry->node == node ||
+	       (entry->peer != NO_PORT && fabric_port(fabric, entry->peer)->node == node);
+}
+
+void draw_history(struct area *area, const struct view *view, node_id node, port_id port)
+{
+	const struct journal *journal = view->journal;
+	uint64_t oldest = MAX(journal->first, journal->end - MIN(journal->end, HISTORY_REACH));
+	char text[CELL_SIZE];
+	int shown = 0;
+
+	for (uint64_t number = journal->end; number-- > oldest && shown < HISTORY_LIMIT;) {
+		const struct journal_entry *entry = journal_entry(journal, number);
+		port_id own = entry->node == node ? entry->port : entry->peer;
+
+		if (!concerns(view->fabric, entry, node, port))
+			continue;
+		if (!shown++)
+			draw_section(area, "Events, newest first");
+
+		struct pen pen = pen_next(area);
+
+		pen_printf(&pen, ROLE_QUIET, " %s  ", text_time_of_day(entry->at_ms).text);
+		if (port == NO_PORT && own != NO_PORT)
+			pen_printf(&pen, ROLE_LABEL, "port %u  ",
+				   fabric_port(view->fabric, own)->number);
+		pen_text(&pen, ROLE_PLAIN,
+			 journal_describe(view->fabric, entry, text, sizeof(text)));
+	}
+}

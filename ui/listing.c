@@ -1,0 +1,101 @@
+#include "listing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/search.h"
+
+static void listing_free(void *result)
+{
+	struct listing *listing = result;
+
+	sheet_free(listing->sheet);
+	free(listing->identities);
+	free(listing);
+}
+
+static uint32_t search(struct listing *listing)
+{
+	const struct field *fields[COLUMN_LIMIT];
+	size_t count = 0;
+	uint32_t best = 0;
+
+	for (int i = 0; i < listing->columns.count && !listing->request.spec->searches_names; i++) {
+		const struct field *field = listing->columns.items[i].field;
+
+		if (field->show == SHOW_TEXT && field != &field_name && field != &field_peer_name)
+			fields[count++] = field;
+	}
+	search_sheet(listing->sheet, listing->request.search, fields, count, &best);
+	return best;
+}
+
+static void identify_rows(struct listing *listing, uint32_t best)
+{
+	struct row row;
+
+	listing->identities = xcalloc(listing->sheet->rows.count, sizeof(uint64_t));
+	for (size_t position = 0; position < listing->sheet->rows.count; position++) {
+		sheet_row(listing->sheet, position, &row);
+		listing->identities[position] = row.identity;
+		listing->tones[row.tone]++;
+		if (row.id == best)
+			listing->best_match = position;
+	}
+}
+
+static void *listing_run(const struct query *given, const void *argument, struct error *err)
+{
+	const struct listing_request *request = argument;
+	struct query query = *given;
+
+	query.node = request->subject.node;
+	query.port = request->subject.port;
+	if (request->spec->unfocused)
+		query.focus = NULL;
+
+	struct sheet *sheet = sheet_build(request->spec->sheet, &query, err);
+
+	if (!sheet)
+		return NULL;
+
+	struct listing *listing = xmalloc(sizeof(*listing));
+	const struct field *order = sheet_field(sheet, request->sort);
+	const struct field *usual =
+		request->spec->sort ? sheet_field(sheet, request->spec->sort) : NULL;
+
+	*listing = (struct listing){ *request, sheet, .unsearched_count = sheet->rows.count };
+	/* Nobody will look at what is left of a cancelled run. */
+	if (query.progress->cancelled)
+		return listing;
+	columns_choose(&listing->columns, sheet, request->columns);
+
+	uint32_t best = *request->search ? search(listing) : 0;
+
+	/* Rows that tie stay in the table's usual order. */
+	if (usual && usual != order && !query.progress->cancelled)
+		sheet_sort(sheet, usual, false);
+	if (order && !query.progress->cancelled)
+		sheet_sort(sheet, order, request->descending);
+	identify_rows(listing, best);
+	return listing;
+}
+
+const struct job_type *listing_job(const struct table_spec *spec)
+{
+	static const struct job_type types[] = {
+		{ listing_run, listing_free, sizeof(struct listing_request), .once = false },
+		{ listing_run, listing_free, sizeof(struct listing_request), .once = true },
+	};
+
+	return &types[spec->once];
+}
+
+size_t listing_find(const struct listing *listing, uint64_t identity)
+{
+	for (size_t position = 0; position < listing->sheet->rows.count; position++)
+		if (listing->identities[position] == identity)
+			return position;
+	return SIZE_MAX;
+}
