@@ -67,7 +67,7 @@ struct sim_node {
 	unsigned in_flight[2];
 	unsigned quirks;
 	bool mute;
-	bool quarantined; /* the master leaves its links in the init state */
+	bool quarantined;	 /* the master leaves its links in the init state */
 	bool port_state_changed; /* a switch's flag, which the master clears */
 };
 
