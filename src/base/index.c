@@ -70,6 +70,11 @@ void index_free(struct index *index)
 	*index = (struct index){ 0 };
 }
 
+uint32_t *index_array(size_t count)
+{
+	return memset(xreallocarray(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+}
+
 uint64_t index_hash(const void *bytes, size_t size)
 {
 	uint64_t hash = size;

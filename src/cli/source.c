@@ -1,5 +1,7 @@
 #include "source.h"
 
+#include "fabscope/analysis/cabling.h"
+#include "fabscope/analysis/changes.h"
 #include "fabscope/format/load.h"
 #include "fabscope/format/name_map.h"
 #include "fabscope/format/plan_file.h"
@@ -11,8 +13,12 @@ static void annotate(struct fabric *fabric, void *context)
 	const struct source *source = context;
 
 	name_map_apply(source->names, fabric);
-	if (source->plan)
+	if (source->plan) {
 		plan_annotate(source->plan, fabric);
+		cabling_mark(source->plan, fabric);
+	}
+	if (source->against)
+		changes_mark(source->against, fabric);
 }
 
 static struct store *new_store(struct source *source)

@@ -11,7 +11,7 @@
 #define WEAK __attribute__((weak))
 #define MISSING error_set(err, "%s is not built yet", __func__)
 
-WEAK const struct report link_reports[1], plan_reports[1], comparison_reports[1], log_reports[1];
+WEAK const struct report link_reports[1], plan_reports[1], log_reports[1];
 
 WEAK struct discovery *discover_new(struct transport t, struct store *s, const struct discover_options *o, struct error *err) { MISSING; return NULL; }
 WEAK void discover_free(struct discovery *d) {}

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "fabscope/model/plan.h"
 #include "fabscope/model/port_details.h"
@@ -118,6 +119,17 @@ static void find_by_name(struct resolver *resolver, const char *name, struct can
 	}
 }
 
+/* A sheet may give the domain where the node does not. */
+static void find_by_any_name(struct resolver *resolver, const char *name, struct candidates *found)
+{
+	size_t length = strcspn(name, ". ");
+
+	find_by_name(resolver, name, found);
+	if (found->first == NO_NODE && resolver->plan->typed_by_hand && name[length] == '.' &&
+	    !strchr(name, ' '))
+		find_by_name(resolver, key_of_text(name, length, NAME_EXACT).text, found);
+}
+
 static node_id find_by_guid(const struct fabric *fabric, uint64_t guid)
 {
 	node_id id = fabric_find_node(fabric, guid);
@@ -144,10 +156,31 @@ static void find_nodes(struct resolver *resolver, const struct plan_port *wanted
 		if (found->first == NO_NODE && resolver->plan->typed_by_hand)
 			found->first = find_by_port_guid(resolver->fabric, wanted->node_guid);
 	} else if (wanted->name) {
-		find_by_name(resolver, wanted->name, found);
+		find_by_any_name(resolver, wanted->name, found);
 	} else {
 		found->first = find_by_port_guid(resolver->fabric, wanted->port_guid);
 	}
+}
+
+/* Where the source gives no labels: 1/7 is port 7, and a split cage's 1/7/2 or 7/2 is port 14. */
+static port_id find_cage(const struct fabric *fabric, node_id id, const char *label)
+{
+	const struct node *node = fabric_node(fabric, id);
+	char *at = (char *)label + strcspn(label, "0123456789");
+	unsigned long cage = strtoul(at, &at, 10), half = *at ? strtoul(at + 1, &at, 10) : 0;
+
+	FOR_EACH_PORT_OF(node, port)
+		if (fabric_port_text(fabric, port, PORT_CAGE_LABEL))
+			return node_port_labelled(fabric, id, label);
+	if (cage == 1 && !*at)
+		return half <= PORT_NUMBER_LIMIT ? node_port(node, half) : NO_PORT;
+	if (cage == 1) {
+		cage = half;
+		half = strtoul(at + 1, &at, 10);
+	}
+	if (*at || !cage || cage > PORT_NUMBER_LIMIT || (half != 1 && half != 2))
+		return NO_PORT;
+	return node_port(node, (cage - 1) * 2 + half);
 }
 
 static port_id find_port(const struct fabric *fabric, node_id id, const struct plan_port *wanted)
@@ -161,9 +194,8 @@ static port_id find_port(const struct fabric *fabric, node_id id, const struct p
 	node = fabric_node(fabric, id);
 	if (wanted->has_number)
 		return node_port(node, wanted->number);
-	if (wanted->cage_label &&
-	    (only = node_port_labelled(fabric, id, wanted->cage_label)) != NO_PORT)
-		return only;
+	if (wanted->cage_label && node->type == NODE_SWITCH)
+		return find_cage(fabric, id, wanted->cage_label);
 	FOR_EACH_PORT_OF(node, port) {
 		if (wanted->port_guid && fabric_port(fabric, port)->guid == wanted->port_guid)
 			return port;
@@ -186,18 +218,32 @@ static void take(struct resolver *resolver, size_t link, unsigned end, node_id n
 		match->link_at_port[port] = (uint32_t)link;
 }
 
-/* People number a host's single-port adapters as its ports 1, 2, 3... */
-static port_id port_of_candidate(const struct fabric *fabric, node_id id,
-				 const struct plan_port *wanted)
+/* "mlx5_1" is not "n01 mlx5_0", but says nothing of "n01 HCA-1". */
+static bool may_be_adapter(const struct node *node, const char *adapter)
 {
-	const struct node *node = fabric_node(fabric, id);
+	const char *own = strrchr(node->description, ' ');
+	size_t stem = adapter ? strcspn(adapter, "_-") : 0;
 
-	if (node->type != NODE_SWITCH && node->port_count == 1)
-		return node->first_port;
-	return find_port(fabric, id, wanted);
+	if (!own || !stem || !adapter[stem] || strncasecmp(own + 1, adapter, stem + 1) != 0)
+		return true;
+	return !strcasecmp(own + 1, adapter);
 }
 
-/* Of several nodes with one name, a sheet means the one that the cable really leads to. */
+/* Whether a sheet may mean this port. People number a host's single-port adapters 1, 2, 3... */
+static bool may_be_meant(const struct fabric *fabric, port_id port, const struct plan_port *wanted)
+{
+	const struct node *node = fabric_node_of(fabric, port);
+
+	if (node->type != NODE_SWITCH && !may_be_adapter(node, wanted->adapter))
+		return false;
+	if (node->type != NODE_SWITCH && node->port_count == 1)
+		return true;
+	if (wanted->has_number || wanted->cage_label || wanted->port_guid)
+		return port == find_port(fabric, fabric_port(fabric, port)->node, wanted);
+	return true;
+}
+
+/* Where a sheet leaves a choice, it means what the cable really leads to. */
 static void choose_by_cable(struct resolver *resolver, size_t link, unsigned end)
 {
 	const struct fabric *fabric = resolver->fabric;
@@ -207,15 +253,37 @@ static void choose_by_cable(struct resolver *resolver, size_t link, unsigned end
 	struct candidates found;
 	node_id node;
 
-	if (far == NO_PORT)
+	if (far == NO_PORT || resolver->match->link_at_port[far] != INDEX_NONE)
 		return;
 	node = fabric_port(fabric, far)->node;
 	find_nodes(resolver, wanted, &found);
-	if (found.next && !fabric_node(fabric, node)->gone && is_candidate(fabric, &found, node))
-		take(resolver, link, end, node, port_of_candidate(fabric, node, wanted));
+	if ((found.next ? !fabric_node(fabric, node)->gone && is_candidate(fabric, &found, node)
+			: node == found.first) &&
+	    may_be_meant(fabric, far, wanted))
+		take(resolver, link, end, node, far);
 }
 
-/* Failing that, one that no other cable has taken. A host has few; a factory name has too many. */
+/* A port that no other cable has taken, and best one with a link. A switch's is not guessed. */
+static port_id find_unused(const struct resolver *resolver, node_id id,
+			   const struct plan_port *wanted)
+{
+	const struct node *node = fabric_node(resolver->fabric, id);
+	port_id unused = NO_PORT;
+
+	if (node->type == NODE_SWITCH && !wanted->has_number && !wanted->cage_label)
+		return NO_PORT;
+	FOR_EACH_PORT_OF(node, port) {
+		if (resolver->match->link_at_port[port] != INDEX_NONE ||
+		    !may_be_meant(resolver->fabric, port, wanted))
+			continue;
+		if (fabric_port(resolver->fabric, port)->peer != NO_PORT)
+			return port;
+		unused = MIN(unused, port);
+	}
+	return unused;
+}
+
+/* A host has few adapters; a factory name has too many to try. */
 static void choose_unused(struct resolver *resolver, size_t link, unsigned end)
 {
 	enum { TRIES = 64 };
@@ -224,27 +292,47 @@ static void choose_unused(struct resolver *resolver, size_t link, unsigned end)
 	node_id node;
 
 	find_nodes(resolver, wanted, &found);
-	node = found.next ? found.first : NO_NODE;
-	for (unsigned tries = 0; node != NO_NODE && tries < TRIES;
-	     tries++, node = found.next[node]) {
-		port_id port = port_of_candidate(resolver->fabric, node, wanted);
+	node = found.first;
+	for (unsigned tries = 0; node != NO_NODE && tries < TRIES; tries++) {
+		port_id port = find_unused(resolver, node, wanted);
 
-		if (port != NO_PORT && resolver->match->link_at_port[port] == INDEX_NONE) {
+		if (port != NO_PORT) {
 			take(resolver, link, end, node, port);
 			return;
 		}
+		node = found.next ? found.next[node] : NO_NODE;
 	}
+	if (found.first != NO_NODE &&
+	    fabric_node(resolver->fabric, found.first)->type == NODE_SWITCH)
+		take(resolver, link, end, found.first,
+		     find_port(resolver->fabric, found.first, wanted));
 }
 
+/* This goes first, so that a switch's port that the sheet leaves out is found by the cable. */
+static void choose_unused_host(struct resolver *resolver, size_t link, unsigned end)
+{
+	struct candidates found;
+
+	find_nodes(resolver, &resolver->plan->links.items[link].ends[end], &found);
+	if (found.first != NO_NODE &&
+	    fabric_node(resolver->fabric, found.first)->type != NODE_SWITCH)
+		choose_unused(resolver, link, end);
+}
+
+/* A sheet's host may have adapters that cannot be seen, so even the only one is chosen later. */
 static void choose_plainly(struct resolver *resolver, size_t link, unsigned end)
 {
 	const struct plan_port *wanted = &resolver->plan->links.items[link].ends[end];
 	struct candidates found;
+	port_id port;
 
 	find_nodes(resolver, wanted, &found);
-	if (!found.next || !resolver->plan->typed_by_hand)
-		take(resolver, link, end, found.first,
-		     find_port(resolver->fabric, found.first, wanted));
+	port = find_port(resolver->fabric, found.first, wanted);
+	if (!resolver->plan->typed_by_hand ||
+	    (!found.next && port != NO_PORT &&
+	     (wanted->node_guid ||
+	      fabric_node(resolver->fabric, found.first)->type == NODE_SWITCH)))
+		take(resolver, link, end, found.first, port);
 }
 
 static void resolve_links(struct resolver *resolver,
@@ -310,6 +398,8 @@ struct plan_match *plan_resolve(const struct plan *plan, const struct fabric *fa
 	match->node_at_node = array_of_none(fabric->node_count, sizeof(*match->node_at_node));
 	resolve_links(&resolver, choose_plainly);
 	if (plan->typed_by_hand) {
+		resolve_links(&resolver, choose_by_cable);
+		resolve_links(&resolver, choose_unused_host);
 		resolve_links(&resolver, choose_by_cable);
 		resolve_links(&resolver, choose_unused);
 	}

@@ -19,6 +19,9 @@ void index_put(struct index *index, uint64_t key, uint32_t id);
 struct index index_copy(const struct index *index);
 void index_free(struct index *index);
 
+/* For keys that are small: `count` ids, all INDEX_NONE, for the caller to free. */
+uint32_t *index_array(size_t count);
+
 /* A key for bytes. Different bytes can share one, so compare what the id stands for. */
 uint64_t index_hash(const void *bytes, size_t size);
 

@@ -30,6 +30,9 @@ enum port_record {
 	PORT_CABLE_LABEL,
 	PORT_CABLE_LENGTH,
 	PORT_CABLE_DETAILS,
+	/* See analysis/marks.h */
+	PORT_PLAN_MARK,
+	PORT_CHANGE_MARK,
 	PORT_RECORD_COUNT
 };
 
@@ -42,6 +45,7 @@ enum node_record {
 	/* Text */
 	NODE_ALIAS, /* from a node name map */
 	NODE_DETAILS, /* from a plan */
+	NODE_CHANGE_MARK, /* not text: see analysis/marks.h */
 	NODE_RECORD_COUNT
 };
 
@@ -52,6 +56,9 @@ enum fabric_record {
 	FABRIC_VIRTUAL_FABRICS, /* VFInfoRecords */
 	FABRIC_QUARANTINED, /* QuarantinedNodeRecords */
 	FABRIC_PATHS, /* the PathRecords that were asked for */
+	FABRIC_PLAN_SUMMARY, /* these three: see analysis/marks.h */
+	FABRIC_CHANGE_SUMMARY,
+	FABRIC_EARLIER_ERRORS,
 	FABRIC_RECORD_COUNT
 };
 

@@ -130,11 +130,13 @@ static int find_format(struct rows *rows, struct error *err)
 
 		if (separator <= 0)
 			return separator;
-		if (!rows->header.text || !has_port_column(&rows->sheet.columns))
+		bool of_tools = !rows->header.text && plan_is_tool_row(&rows->current.cells);
+
+		if (!of_tools && (!rows->header.text || !has_port_column(&rows->sheet.columns)))
 			found = try_header(rows, err);
 		if (found < 0)
 			return fail_at_row(rows, err);
-		if (found || (!rows->separator && plan_is_tool_row(&rows->current.cells)))
+		if (found || of_tools)
 			rows->separator = (char)separator;
 		if (!found && rows->separator)
 			return 1;

@@ -348,6 +348,10 @@ int sheet_find_columns(const struct csv_row *above, const struct csv_row *row,
 	struct header header = { .row = row, .count = MIN(row->count, HEADING_LIMIT) };
 	int found;
 
+	/* "leaf1,7,host2,1" has the words of a header, but no heading is a number. */
+	for (size_t i = 0; i < header.count; i++)
+		if (*row->items[i] && !row->items[i][strspn(row->items[i], "0123456789")])
+			return 0;
 	read_headings(&header, above);
 	reinterpret_lone_columns(&header);
 	found = find_sides(&header, err);
