@@ -204,7 +204,10 @@ static int follow(struct group_checker *checker, port_id in, int hop, int limit,
 	return length;
 }
 
-/* Counts ports up to the group's last, or up to the first that fails. False drops the route. */
+/*
+ * Counts ports up to the group's last or the first that fails, but not those to a host. False drops
+ * the route.
+ */
 static bool check_alternates(struct group_checker *checker, node_id node,
 			     const struct port_mask *group, uint64_t *considered)
 {
@@ -217,6 +220,7 @@ static bool check_alternates(struct group_checker *checker, node_id node,
 		if (next != NO_PORT && !is_switch_port(checker, next)) {
 			fail(checker, GROUP_WRONG_MEMBER, node);
 			tell(checker);
+			(*considered)--;
 			continue;
 		}
 		other = next == NO_PORT ? FAILED : follow(checker, next, 1, length + 1, true);
