@@ -33,6 +33,13 @@ struct cable_users {
  */
 int cable_users_find(struct cable_users *users, const struct view *view, port_id out,
 		     struct progress *progress, struct error *err);
+
+struct cable_tally {
+	uint64_t lids, paths;
+};
+
+/* Of what was found to leave by this port. */
+struct cable_tally cable_users_tally(const struct cable_users *users, port_id out);
 /* Orders the paths by source and then by destination, each by node GUID. */
 void cable_users_sort(struct cable_users *users, const struct fabric *fabric);
 void cable_users_free(struct cable_users *users);

@@ -8,6 +8,7 @@
 #include "fabscope/model/thresholds.h"
 
 struct plan;
+struct memo;
 
 /* Only `view` and `thresholds` are never NULL. */
 struct query {
@@ -22,6 +23,7 @@ struct query {
 	node_id node; /* for sheets about one node or port, */
 	port_id port; /* such as a switch's table or a cable's users */
 	struct progress *progress;
+	struct memo *memo; /* where slow results outlast the query */
 	/*
 	 * Where a route that meets an unread block leaves its path. The caller has the source fetch
 	 * those, and asks again.

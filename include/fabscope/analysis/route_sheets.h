@@ -17,10 +17,10 @@ extern const struct sheet_type cable_use_sheet, cable_path_sheet;
 
 /* The rest need whole tables, and take seconds on a large subnet. */
 
-/* The rows of cable_sheet, with the host-to-host paths on each cable. */
-extern const struct sheet_type path_count_sheet;
 /* A row a linked switch port, with the LIDs and the paths that it carries. */
 extern const struct sheet_type port_usage_sheet;
+/* A row the ports of one tier that lead one way, with how evenly the paths are spread. */
+extern const struct sheet_type tier_usage_sheet;
 /* A row a place where routes end too soon. */
 extern const struct sheet_type route_fault_sheet;
 /* A row a link of a credit loop. */

@@ -8,8 +8,16 @@ struct lid_usage {
 	uint32_t total, adapters, adapter_bases, switches, routers;
 };
 
+/* What each LID belongs to. The caller frees `kinds`. */
+struct lid_owners {
+	uint8_t *kinds;
+	size_t count;
+};
+
+struct lid_owners lid_owners_of(const struct fabric *fabric);
 /* Fills in an entry for each port number. */
-void lid_usage_count(const struct view *view, node_id node, struct lid_usage usage[EXIT_NONE]);
+void lid_usage_count(const struct view *view, const struct lid_owners *owners, node_id node,
+		     struct lid_usage usage[EXIT_NONE]);
 
 /* A path is a source host's port and one LID of another host's port. */
 enum path_kind { PATHS_ALL, PATHS_BASE, PATHS_OTHER, PATH_KIND_COUNT };
@@ -19,12 +27,11 @@ enum path_way { PATHS_IN, PATHS_OUT };
 struct path_usage {
 	uint64_t total, incomplete;
 	uint32_t port_count;
-	uint64_t *counts[2][2]; /* by way, then to base LIDs or others, then by switch port */
+	uint64_t counts[]; /* see path_usage_at() */
 };
 
-/* Returns NULL with *err set if it is cancelled. */
+/* The caller frees it. Returns NULL with *err set if it is cancelled. */
 struct path_usage *path_usage_count(const struct query *query, struct error *err);
-void path_usage_free(struct path_usage *usage); /* accepts NULL */
 uint64_t path_usage_at(const struct path_usage *usage, port_id port, enum path_way way,
 		       enum path_kind kind);
 

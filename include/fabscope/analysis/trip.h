@@ -14,6 +14,7 @@ bool pick_holds(const struct fabric *fabric, struct pick pick, port_id port);
 struct trip_ends {
 	port_id *items;
 	size_t count, capacity;
+	bool rails; /* they are all one host's */
 };
 
 /* A NULL selection is the local port. */
@@ -38,7 +39,7 @@ struct trip_paths {
 struct trip_paths trip_paths_between(const struct view *view, port_id from, port_id to,
 				     struct interest *wants);
 
-#define STATIC_PATH_NOTE "this is the static path: adaptive routing, if it is on, may take others"
+#define STATIC_PATH_NOTE "This is the static path: adaptive routing, if it is on, may take others"
 
 /* Whether a switch on the route may pick another exit than its table's. */
 bool route_may_adapt(const struct route *route, const struct fabric *fabric);
@@ -46,15 +47,30 @@ bool route_may_adapt(const struct route *route, const struct fabric *fabric);
 /* What is wrong with a hop, least serious first. */
 enum hop_trouble { HOP_FINE, HOP_BUSY, HOP_OLD_ERRORS, HOP_SLOW, HOP_NEW_ERRORS };
 
-struct hop_rating {
-	enum hop_trouble trouble;
-	double amount; /* orders hops with the same trouble */
-};
-
-struct hop_rating route_rate_hop(const struct route *route, size_t hop, const struct view *view);
-bool hop_rating_exceeds(struct hop_rating a, struct hop_rating b);
 const char *hop_trouble_name(enum hop_trouble trouble);
 /* The traffic in the hop's own direction, in percent of what the link can carry. */
 struct counter_rate hop_load(const struct view *view, struct hop hop);
 /* Whether the route crosses this hop's cable, in either direction. */
 bool route_uses_cable(const struct route *route, struct hop hop);
+
+enum trip_way { TRIP_OUT, TRIP_BACK, TRIP_WAYS };
+
+/* Both ways between two end ports. Zero is ready for trip_trace(), which reuses it. */
+struct trip {
+	port_id senders[TRIP_WAYS];
+	struct route ways[TRIP_WAYS];
+	bool arrives; /* both ways */
+	size_t unshared[TRIP_WAYS]; /* links that the other way does not cross; 0 unless it arrives */
+	struct trip_hop {
+		enum trip_way way;
+		size_t position;
+		enum hop_trouble trouble;
+		double amount; /* orders hops with the same trouble; 0 if nothing stands out */
+	} worst;
+};
+
+/* How many steps it takes to go through both ports' LMC ranges. */
+uint32_t trip_lid_count(const struct fabric *fabric, port_id from, port_id to);
+/* Each way goes to the LID `step` places into its range, going round. Costs only its hops. */
+void trip_trace(struct trip *trip, const struct view *view, port_id from, port_id to, uint32_t step);
+void trip_free(struct trip *trip);

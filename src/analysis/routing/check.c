@@ -5,7 +5,7 @@
 #define NO_GROUP UINT32_MAX
 
 /* What is known of the way on from a switch, for one destination and level. */
-struct memo {
+struct way_on {
 	uint32_t round;
 	struct lane lane;
 	bool passes;
@@ -16,7 +16,7 @@ struct checker {
 	struct route_verdicts *verdicts;
 	const struct check_plan *plan;
 	struct passage passage;
-	struct memo *memos; /* by switch */
+	struct way_on *ways_on; /* by switch */
 	uint32_t round;
 	uint32_t *flow;
 	struct index fault_numbers;
@@ -92,16 +92,16 @@ static bool follow_lanes(struct checker *checker, const struct sender_group *gro
 	port_id in = group->entry_port;
 
 	for (uint32_t at = group->sample->entry; at != map->nowhere; at = tree->next[at]) {
-		const struct memo *memo = &checker->memos[at];
+		const struct way_on *known = &checker->ways_on[at];
 
 		if (by_lane) {
 			lane = lane_next(map->fabric, lane, in, tree->exit[at]);
 			in = fabric_port(map->fabric, tree->exit[at])->peer;
 		}
 		LIST_ADD(&passage->legs, (struct leg){ at, tree->exit[at], lane });
-		if (memo->round == checker->round && memo->lane.channel == lane.channel &&
-		    memo->lane.vl == lane.vl) {
-			passes = memo->passes;
+		if (known->round == checker->round && known->lane.channel == lane.channel &&
+		    known->lane.vl == lane.vl) {
+			passes = known->passes;
 			break;
 		}
 		if (lane.vl == LANE_DROPS) {
@@ -112,7 +112,7 @@ static bool follow_lanes(struct checker *checker, const struct sender_group *gro
 	for (size_t i = 0; i < passage->legs.count; i++) {
 		const struct leg *leg = &passage->legs.items[i];
 
-		checker->memos[leg->at] = (struct memo){ checker->round, leg->lane, passes };
+		checker->ways_on[leg->at] = (struct way_on){ checker->round, leg->lane, passes };
 	}
 	return passes;
 }
@@ -261,14 +261,14 @@ int route_check_sweep(struct route_check *check, const struct check_plan *plan,
 		.check = check,
 		.verdicts = check->verdicts,
 		.plan = plan,
-		.memos = xcalloc(map->nowhere, sizeof(struct memo)),
+		.ways_on = xcalloc(map->nowhere, sizeof(struct way_on)),
 		.flow = xcalloc(map->nowhere + 1, sizeof(uint32_t)),
 	};
 	int status = route_map_sweep(map, progress, check_tree, &checker, err);
 
 	find_mute_senders(&checker);
 	free(checker.passage.legs.items);
-	free(checker.memos);
+	free(checker.ways_on);
 	free(checker.flow);
 	index_free(&checker.fault_numbers);
 	return status;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/memo.h"
 #include "fabscope/analysis/multicast_check.h"
 #include "fabscope/analysis/port_groups.h"
 #include "fabscope/analysis/route_check.h"
@@ -17,48 +18,76 @@ struct fault_row {
 	uint64_t count;
 };
 
-struct fault_rows {
-	LIST(struct fault_row) list;
+enum { VERDICT_SIZE = 256 };
+
+/* The sheet's result, in one piece so that the memo can keep it. */
+struct faults {
+	char verdict[VERDICT_SIZE];
+	size_t count;
+	struct fault_row rows[];
+};
+
+struct finding {
+	char verdict[VERDICT_SIZE];
+	LIST(struct fault_row) rows;
 	struct index numbers;
 };
 
+typedef int fault_finder(struct finding *found, const struct query *query, struct error *err);
+
 static const struct fault_row *fault_of(const struct row *row)
 {
-	return &((const struct fault_rows *)row->result)->list.items[row->id];
-}
-
-static void add_row(struct sheet *sheet, struct fault_row fault)
-{
-	struct fault_rows *rows = sheet->result;
-
-	if (!rows)
-		rows = sheet->result = xcalloc(1, sizeof(*rows));
-	LIST_ADD(&sheet->rows, rows->list.count);
-	LIST_ADD(&rows->list, fault);
+	return &((const struct faults *)row->result)->rows[row->id];
 }
 
 /* Adds to the count of the row that has this key, if there is one. */
-static void fold_row(struct sheet *sheet, uint64_t key, struct fault_row fault)
+static void fold_row(struct finding *found, uint64_t key, struct fault_row fault)
 {
-	struct fault_rows *rows = sheet->result;
-	uint32_t number = rows ? index_get(&rows->numbers, key) : INDEX_NONE;
+	uint32_t number = index_get(&found->numbers, key);
 
-	if (number != INDEX_NONE) {
-		rows->list.items[number].count += fault.count;
+	if (number < found->rows.count) {
+		found->rows.items[number].count += fault.count;
 		return;
 	}
-	add_row(sheet, fault);
-	rows = sheet->result;
-	index_put(&rows->numbers, key, rows->list.count - 1);
+	index_put(&found->numbers, key, found->rows.count);
+	LIST_ADD(&found->rows, fault);
 }
 
-static void free_rows(void *result)
+static struct faults *find_faults(const struct query *query, enum memo_kind kind,
+				  fault_finder *find, struct error *err)
 {
-	struct fault_rows *rows = result;
+	struct faults *faults = memo_recall(query, kind);
+	struct finding found = { 0 };
 
-	free(rows->list.items);
-	index_free(&rows->numbers);
-	free(rows);
+	if (!faults && find(&found, query, err) == 0) {
+		size_t size = sizeof(*faults) + found.rows.count * sizeof(struct fault_row);
+
+		faults = xcalloc(1, size);
+		text_copy(faults->verdict, VERDICT_SIZE, found.verdict);
+		for (; faults->count < found.rows.count; faults->count++)
+			faults->rows[faults->count] = found.rows.items[faults->count];
+		memo_keep(query, kind, faults, size);
+	}
+	free(found.rows.items);
+	index_free(&found.numbers);
+	return faults;
+}
+
+static int build_faults(struct sheet *sheet, const struct query *query, enum memo_kind kind,
+			fault_finder *find, struct error *err)
+{
+	const struct faults *faults = sheet->result = find_faults(query, kind, find, err);
+
+	if (!faults)
+		return -1;
+	/* A loop makes sense only as a whole. */
+	for (uint32_t i = 0; i < faults->count; i++)
+		if (kind == MEMO_CREDIT_LOOPS ||
+		    selection_has_node(query->focus, faults->rows[i].node))
+			LIST_ADD(&sheet->rows, i);
+	snprintf(sheet->note, sizeof(sheet->note), "%.200s%s", faults->verdict,
+		 sheet->rows.count < faults->count ? "; the focus hides some" : "");
+	return 0;
 }
 
 static void locate_fault(struct row *row)
@@ -90,7 +119,7 @@ static struct value get_destination(struct row *row, const struct field *field)
 				  : fabric_node_name(fabric, fabric_port(fabric, owner)->node));
 }
 
-static int build_route_faults(struct sheet *sheet, const struct query *query, struct error *err)
+static int find_route_faults(struct finding *found, const struct query *query, struct error *err)
 {
 	struct route_check *check = route_check_run(query, false, err);
 
@@ -99,18 +128,23 @@ static int build_route_faults(struct sheet *sheet, const struct query *query, st
 	for (size_t i = 0; i < check->faults.count; i++) {
 		const struct route_fault *fault = &check->faults.items[i];
 
-		add_row(sheet,
-			(struct fault_row){ fault->node, fault->port, fault->end, fault->first_dlid,
-					    fault->dlid_count, fault->routes });
+		LIST_ADD(&found->rows,
+			 (struct fault_row){ fault->node, fault->port, fault->end,
+					     fault->first_dlid, fault->dlid_count, fault->routes });
 	}
 	if (check->incomplete)
-		snprintf(sheet->note, sizeof(sheet->note), "%s of %s routes do not arrive",
+		snprintf(found->verdict, sizeof(found->verdict), "%s of %s routes do not arrive",
 			 text_count(check->incomplete).text, text_count(check->routes).text);
 	else
-		snprintf(sheet->note, sizeof(sheet->note), "All %s routes arrive",
+		snprintf(found->verdict, sizeof(found->verdict), "All %s routes arrive",
 			 text_count(check->routes).text);
 	route_check_free(check);
 	return 0;
+}
+
+static int build_route_faults(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	return build_faults(sheet, query, MEMO_ROUTE_FAULTS, find_route_faults, err);
 }
 
 static struct value get_route_problem(struct row *row, const struct field *field)
@@ -128,7 +162,7 @@ static struct value get_route_problem(struct row *row, const struct field *field
 	return value_text(problems[fault_of(row)->kind]);
 }
 
-static int build_credit_loops(struct sheet *sheet, const struct query *query, struct error *err)
+static int find_credit_loops(struct finding *found, const struct query *query, struct error *err)
 {
 	const struct fabric *fabric = query->view->fabric;
 	struct credit_check *check = credit_check_run(query, fabric->has & DATA_QOS, err);
@@ -143,29 +177,35 @@ static int build_credit_loops(struct sheet *sheet, const struct query *query, st
 		for (size_t step = 0; step < loop->channels.count; step++) {
 			struct channel channel = loop->channels.items[step];
 
-			add_row(sheet, (struct fault_row){ fabric_port(fabric, channel.out)->node,
-							   channel.out, (int)channel.vl, i + 1, 0,
-							   step + 1 });
+			LIST_ADD(&found->rows,
+				 (struct fault_row){ fabric_port(fabric, channel.out)->node,
+						     channel.out, (int)channel.vl, i + 1, 0,
+						     step + 1 });
 		}
 	}
 	routes = check->routes;
 	if (check->loops.count)
 		used = snprintf(
-			sheet->note, sizeof(sheet->note),
+			found->verdict, sizeof(found->verdict),
 			"%zu credit loop%s: each link waits for the next, so traffic can deadlock",
 			check->loops.count, check->loops.count == 1 ? "" : "s");
 	else
-		used = snprintf(sheet->note, sizeof(sheet->note),
+		used = snprintf(found->verdict, sizeof(found->verdict),
 				"No credit loop in %s routes between hosts",
 				text_count(routes->routes - routes->incomplete).text);
 	if (routes->incomplete)
-		snprintf(sheet->note + used, sizeof(sheet->note) - used, "; %s more do not arrive",
-			 text_count(routes->incomplete).text);
+		snprintf(found->verdict + used, sizeof(found->verdict) - used,
+			 "; %s more do not arrive", text_count(routes->incomplete).text);
 	credit_check_free(check);
 	return 0;
 }
 
-static int build_flood_faults(struct sheet *sheet, const struct query *query, struct error *err)
+static int build_credit_loops(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	return build_faults(sheet, query, MEMO_CREDIT_LOOPS, find_credit_loops, err);
+}
+
+static int find_flood_faults(struct finding *found, const struct query *query, struct error *err)
 {
 	const struct fabric *fabric = query->view->fabric;
 	struct multicast_check *check = multicast_check_run(query, err);
@@ -185,15 +225,20 @@ static int build_flood_faults(struct sheet *sheet, const struct query *query, st
 				<< 2 |
 			fault->kind;
 
-		fold_row(sheet, key,
+		fold_row(found, key,
 			 (struct fault_row){ node, port, fault->kind, fault->mlid, 0, 1 });
 	}
-	snprintf(sheet->note, sizeof(sheet->note), "%s fault%s in %s multicast group%s",
-		 sheet->rows.count ? text_count(sheet->rows.count).text : "No",
-		 sheet->rows.count > 1 ? "s" : "", text_count(check->groups).text,
+	snprintf(found->verdict, sizeof(found->verdict), "%s fault%s in %s multicast group%s",
+		 found->rows.count ? text_count(found->rows.count).text : "No",
+		 found->rows.count > 1 ? "s" : "", text_count(check->groups).text,
 		 check->groups == 1 ? "" : "s");
 	multicast_check_free(check);
 	return 0;
+}
+
+static int build_flood_faults(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	return build_faults(sheet, query, MEMO_FLOOD_FAULTS, find_flood_faults, err);
 }
 
 static struct value get_mlid(struct row *row, const struct field *field)
@@ -216,7 +261,7 @@ static struct value get_flood_problem(struct row *row, const struct field *field
 }
 
 struct group_watcher {
-	struct sheet *sheet;
+	struct finding *found;
 	node_id node;
 };
 
@@ -224,15 +269,15 @@ static void add_group_fault(void *context, const struct group_fault *fault)
 {
 	struct group_watcher *watcher = context;
 
-	fold_row(watcher->sheet, (uint64_t)watcher->node << 8 | fault->kind,
+	fold_row(watcher->found, (uint64_t)watcher->node << 8 | fault->kind,
 		 (struct fault_row){ watcher->node, NO_PORT, fault->kind, fault->dlid, 0, 1 });
 }
 
-static int build_group_faults(struct sheet *sheet, const struct query *query, struct error *err)
+static int find_group_faults(struct finding *found, const struct query *query, struct error *err)
 {
 	const struct fabric *fabric = query->view->fabric;
 	struct group_checker *checker = group_checker_new(query->view);
-	struct group_watcher watcher = { sheet, 0 };
+	struct group_watcher watcher = { found, 0 };
 	struct group_observer observer = { .fault = add_group_fault, .context = &watcher };
 	uint32_t adaptive = 0;
 
@@ -247,10 +292,15 @@ static int build_group_faults(struct sheet *sheet, const struct query *query, st
 		group_checker_run(checker, watcher.node, &observer);
 	}
 	group_checker_free(checker);
-	snprintf(sheet->note, sizeof(sheet->note), "%s of %s switches route adaptively%s",
+	snprintf(found->verdict, sizeof(found->verdict), "%s of %s switches route adaptively%s",
 		 text_count(adaptive).text, text_count(fabric->totals.switches).text,
-		 adaptive && !sheet->rows.count ? ", and every choice arrives" : "");
+		 adaptive && !found->rows.count ? ", and every choice arrives" : "");
 	return watcher.node < fabric->node_count ? error_cancelled(err) : 0;
+}
+
+static int build_group_faults(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	return build_faults(sheet, query, MEMO_GROUP_FAULTS, find_group_faults, err);
 }
 
 static struct value get_group_problem(struct row *row, const struct field *field)
@@ -297,39 +347,39 @@ field_times = { "count", "Times", "How often, over all LIDs",
 /* clang-format on */
 
 const struct sheet_type route_fault_sheet = {
-	.name = "route_faults",
+	.name = "routefaults",
 	.fields = (const struct field *const[]){ &field_guid, &field_name, &field_port,
 						 &field_route_problem, &field_routes,
 						 &field_lid_count, &field_destination, NULL },
 	.build = build_route_faults,
 	.locate = locate_fault,
-	.free_result = free_rows,
+	.free_result = free,
 };
 
 const struct sheet_type credit_loop_sheet = {
-	.name = "credit_loops",
+	.name = "creditloops",
 	.fields = (const struct field *const[]){ &field_loop, &field_step, &field_guid, &field_name,
 						 &field_port, &field_peer_guid, &field_peer_name,
 						 &field_peer_port, &field_vl, NULL },
 	.build = build_credit_loops,
 	.locate = locate_fault,
-	.free_result = free_rows,
+	.free_result = free,
 };
 
 const struct sheet_type flood_fault_sheet = {
-	.name = "multicast_faults",
+	.name = "mcastfaults",
 	.fields = (const struct field *const[]){ &field_mlid, &field_guid, &field_name, &field_port,
 						 &field_flood_problem, NULL },
 	.build = build_flood_faults,
 	.locate = locate_fault,
-	.free_result = free_rows,
+	.free_result = free,
 };
 
 const struct sheet_type group_fault_sheet = {
-	.name = "group_faults",
+	.name = "groupfaults",
 	.fields = (const struct field *const[]){ &field_guid, &field_name, &field_group_problem,
 						 &field_times, &field_destination, NULL },
 	.build = build_group_faults,
 	.locate = locate_fault,
-	.free_result = free_rows,
+	.free_result = free,
 };

@@ -101,6 +101,7 @@ void trip_add_rails(struct trip_ends *ends, const struct fabric *fabric)
 	adapter = fabric_node(fabric, own);
 	if (adapter->type != NODE_ADAPTER)
 		return;
+	ends->rails = true;
 	prefix = host_prefix(adapter->description);
 	added = bitset_new(fabric->port_count);
 	for (size_t i = 0; i < picked; i++)
@@ -198,27 +199,21 @@ static bool is_slow(const struct route *route, struct hop hop, const struct fabr
 	return own > 0 && (own < rate_bytes_per_second(best) || own < MIN(first, last));
 }
 
-struct hop_rating route_rate_hop(const struct route *route, size_t position,
-				 const struct view *view)
+static struct trip_hop rate_hop(const struct trip *trip, enum trip_way way, size_t position, const struct view *view)
 {
-	struct hop hop = route->hops.items[position];
+	struct hop hop = trip->ways[way].hops.items[position];
 	uint64_t damage = counter_class_mask(CLASS_DAMAGE);
 	uint64_t gained = cable_gained(view, hop.out, damage).amount;
 	uint64_t total = cable_total(view, hop.out, damage).amount;
 	double load = hop_load(view, hop).per_second;
 
 	if (gained)
-		return (struct hop_rating){ HOP_NEW_ERRORS, gained };
-	if (is_slow(route, hop, view->fabric))
-		return (struct hop_rating){ HOP_SLOW, -capacity(view->fabric, hop.out) };
+		return (struct trip_hop){ way, position, HOP_NEW_ERRORS, (double)gained };
+	if (is_slow(&trip->ways[way], hop, view->fabric))
+		return (struct trip_hop){ way, position, HOP_SLOW, 1 / capacity(view->fabric, hop.out) };
 	if (total)
-		return (struct hop_rating){ HOP_OLD_ERRORS, total };
-	return (struct hop_rating){ load >= BUSY_PERCENT ? HOP_BUSY : HOP_FINE, load };
-}
-
-bool hop_rating_exceeds(struct hop_rating a, struct hop_rating b)
-{
-	return a.trouble != b.trouble ? a.trouble > b.trouble : a.amount > b.amount;
+		return (struct trip_hop){ way, position, HOP_OLD_ERRORS, (double)total };
+	return (struct trip_hop){ way, position, load >= BUSY_PERCENT ? HOP_BUSY : HOP_FINE, load };
 }
 
 const char *hop_trouble_name(enum hop_trouble trouble)
@@ -240,4 +235,45 @@ bool route_uses_cable(const struct route *route, struct hop hop)
 		if (route->hops.items[i].out == hop.out || route->hops.items[i].in == hop.out)
 			return true;
 	return false;
+}
+
+uint32_t trip_lid_count(const struct fabric *fabric, port_id from, port_id to)
+{
+	return 1U << MAX(fabric_port(fabric, from)->lmc, fabric_port(fabric, to)->lmc);
+}
+
+static void judge_way(struct trip *trip, enum trip_way way, const struct view *view)
+{
+	const struct route *route = &trip->ways[way];
+
+	trip->unshared[way] = 0;
+	for (size_t i = 0; i < route->hops.count; i++) {
+		struct trip_hop rated = rate_hop(trip, way, i, view);
+
+		trip->unshared[way] += trip->arrives && !route_uses_cable(&trip->ways[!way], route->hops.items[i]);
+		if (rated.trouble != trip->worst.trouble ? rated.trouble > trip->worst.trouble : rated.amount > trip->worst.amount)
+			trip->worst = rated;
+	}
+}
+
+void trip_trace(struct trip *trip, const struct view *view, port_id from, port_id to, uint32_t step)
+{
+	trip->senders[TRIP_OUT] = from;
+	trip->senders[TRIP_BACK] = to;
+	trip->arrives = true;
+	trip->worst = (struct trip_hop){ 0 };
+	for (enum trip_way way = 0; way < TRIP_WAYS; way++) {
+		const struct port *target = fabric_port(view->fabric, trip->senders[!way]);
+
+		trip->arrives &= route_trace(&trip->ways[way], view, trip->senders[way],
+					     target->lid + step % (1U << target->lmc), NULL) == ROUTE_ARRIVED;
+	}
+	judge_way(trip, TRIP_OUT, view);
+	judge_way(trip, TRIP_BACK, view);
+}
+
+void trip_free(struct trip *trip)
+{
+	route_free(&trip->ways[TRIP_OUT]);
+	route_free(&trip->ways[TRIP_BACK]);
 }

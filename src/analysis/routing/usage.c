@@ -2,38 +2,62 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "fabscope/analysis/memo.h"
 #include "map.h"
 
-void lid_usage_count(const struct view *view, node_id node, struct lid_usage usage[EXIT_NONE])
+/* The others are those of enum node_type. */
+enum { OWNER_NONE, OWNER_ADAPTER_RANGE = NODE_ROUTER + 1, OWNER_KINDS };
+
+struct lid_owners lid_owners_of(const struct fabric *fabric)
 {
-	const struct fabric *fabric = view->fabric;
-	struct bytes table = tables_get(view->tables, node, TABLE_LINEAR);
-	const uint8_t *exits = table.data;
+	struct lid_owners owners = { xcalloc(LINEAR_LID_LIMIT, 1), 0 };
 	size_t count;
 	const port_id *ports = fabric_ports_by_lid(fabric, &count);
-	uint32_t lid = 0;
 
-	memset(usage, 0, EXIT_NONE * sizeof(*usage));
 	for (size_t i = 0; i < count; i++) {
 		const struct port *port = fabric_port(fabric, ports[i]);
-		enum node_type type = fabric_node(fabric, port->node)->type;
+		uint8_t type = fabric_node(fabric, port->node)->type;
 
-		for (lid = MAX(lid, port->lid); lid < table.size && port_has_lid(port, lid);
-		     lid++) {
-			struct lid_usage *used;
-
-			if (exits[lid] == EXIT_NONE)
-				continue;
-			used = &usage[exits[lid]];
-			used->total++;
-			used->adapters += type == NODE_ADAPTER;
-			used->adapter_bases += type == NODE_ADAPTER && lid == port->lid;
-			used->switches += type == NODE_SWITCH;
-			used->routers += type == NODE_ROUTER;
+		for (size_t lid = MAX(owners.count, port->lid);
+		     lid < LINEAR_LID_LIMIT && port_has_lid(port, lid); lid++) {
+			owners.kinds[lid] = type == NODE_ADAPTER && lid > port->lid
+						    ? OWNER_ADAPTER_RANGE
+						    : type;
+			owners.count = lid + 1;
 		}
 	}
+	return owners;
+}
+
+void lid_usage_count(const struct view *view, const struct lid_owners *owners, node_id node,
+		     struct lid_usage usage[EXIT_NONE])
+{
+	struct bytes table = tables_get(view->tables, node, TABLE_LINEAR);
+	const uint8_t *exits = table.data;
+	uint32_t counts[EXIT_NONE + 1][OWNER_KINDS] = { 0 };
+
+	for (size_t lid = 0; lid < MIN(table.size, owners->count); lid++)
+		counts[exits[lid]][owners->kinds[lid]]++;
+	for (size_t exit = 0; exit < EXIT_NONE; exit++) {
+		const uint32_t *of = counts[exit];
+		uint32_t adapters = of[NODE_ADAPTER] + of[OWNER_ADAPTER_RANGE];
+
+		usage[exit] =
+			(struct lid_usage){ adapters + of[NODE_SWITCH] + of[NODE_ROUTER], adapters,
+					    of[NODE_ADAPTER], of[NODE_SWITCH], of[NODE_ROUTER] };
+	}
+}
+
+/* Where the counts by port start: those to base LIDs, or to the `other` LIDs of a range. */
+static size_t first_count(const struct path_usage *usage, enum path_way way, bool other)
+{
+	return (size_t)(2 * way + other) * usage->port_count;
+}
+
+static uint64_t *counts_of(struct path_usage *usage, enum path_way way, bool other)
+{
+	return usage->counts + first_count(usage, way, other);
 }
 
 struct tally {
@@ -47,7 +71,7 @@ struct tally {
 /* A packet that joins a loop is followed until it would cross a link for the second time. */
 static void count_loops(struct tally *tally, const struct route_tree *tree, bool other)
 {
-	uint64_t *sent = tally->usage->counts[PATHS_OUT][other];
+	uint64_t *sent = counts_of(tally->usage, PATHS_OUT, other);
 	struct bitset done = bitset_new(tally->map.nowhere);
 
 	for (uint32_t first = 0; first < tally->map.nowhere; first++) {
@@ -99,7 +123,7 @@ static void count_tree(void *context, const struct route_tree *tree)
 	struct tally *tally = context;
 	const struct route_map *map = &tally->map;
 	bool other = tree->dlid != tree->to->lid;
-	uint64_t *sent = tally->usage->counts[PATHS_OUT][other];
+	uint64_t *sent = counts_of(tally->usage, PATHS_OUT, other);
 	const uint32_t *flow = tally->flow;
 
 	route_tree_flow(map, tree, tally->flow);
@@ -123,62 +147,61 @@ static void count_receipts(struct tally *tally)
 		port_id peer = fabric_port(map->fabric, id)->peer;
 
 		for (int other = 0; other < 2 && peer != NO_PORT; other++)
-			usage->counts[PATHS_IN][other][peer] =
-				usage->counts[PATHS_OUT][other][id] - tally->stranded[other][id];
+			counts_of(usage, PATHS_IN, other)[peer] =
+				counts_of(usage, PATHS_OUT, other)[id] - tally->stranded[other][id];
 	}
 	for (size_t i = 0; i < map->endpoints.count; i++) {
 		const struct endpoint *host = &map->endpoints.items[i];
 
 		if (host->entry == map->nowhere)
 			continue;
-		usage->counts[PATHS_IN][0][host->last_exit] = bases - 1;
-		usage->counts[PATHS_IN][1][host->last_exit] =
+		counts_of(usage, PATHS_IN, false)[host->last_exit] = bases - 1;
+		counts_of(usage, PATHS_IN, true)[host->last_exit] =
 			map->target_count - bases - (host->lid_count - 1);
 	}
 }
 
-struct path_usage *path_usage_count(const struct query *query, struct error *err)
+static int count_all(struct path_usage *usage, const struct query *query, struct error *err)
 {
-	struct path_usage *usage = xcalloc(1, sizeof(*usage));
 	struct tally tally = { .usage = usage };
+	int status;
 
-	usage->port_count = query->view->fabric->port_count;
-	for (int other = 0; other < 2; other++) {
-		usage->counts[PATHS_IN][other] = xcalloc(usage->port_count, sizeof(uint64_t));
-		usage->counts[PATHS_OUT][other] = xcalloc(usage->port_count, sizeof(uint64_t));
-		tally.stranded[other] = xcalloc(usage->port_count, sizeof(uint64_t));
-	}
+	tally.stranded[0] = xcalloc(usage->port_count, sizeof(uint64_t));
+	tally.stranded[1] = xcalloc(usage->port_count, sizeof(uint64_t));
 	route_map_init(&tally.map, query->view, ENDPOINTS_HOSTS);
 	tally.flow = xcalloc(tally.map.nowhere + 1, sizeof(*tally.flow));
-	if (route_map_sweep(&tally.map, query->progress, count_tree, &tally, err) == 0) {
-		count_receipts(&tally);
-	} else {
-		path_usage_free(usage);
-		usage = NULL;
-	}
+	status = route_map_sweep(&tally.map, query->progress, count_tree, &tally, err);
+	count_receipts(&tally);
 	free(tally.flow);
 	free(tally.stranded[0]);
 	free(tally.stranded[1]);
 	route_map_free(&tally.map);
-	return usage;
+	return status;
 }
 
-void path_usage_free(struct path_usage *usage)
+struct path_usage *path_usage_count(const struct query *query, struct error *err)
 {
-	for (int other = 0; usage && other < 2; other++) {
-		free(usage->counts[PATHS_IN][other]);
-		free(usage->counts[PATHS_OUT][other]);
+	uint32_t port_count = query->view->fabric->port_count;
+	struct path_usage *usage = memo_recall(query, MEMO_PATH_USAGE);
+	size_t size = sizeof(*usage) + 4 * sizeof(uint64_t) * port_count;
+
+	if (usage)
+		return usage;
+	usage = xcalloc(1, size);
+	usage->port_count = port_count;
+	if (count_all(usage, query, err) < 0) {
+		free(usage);
+		return NULL;
 	}
-	free(usage);
+	memo_keep(query, MEMO_PATH_USAGE, usage, size);
+	return usage;
 }
 
 uint64_t path_usage_at(const struct path_usage *usage, port_id port, enum path_way way,
 		       enum path_kind kind)
 {
-	if (port >= usage->port_count)
-		return 0;
-	return (kind == PATHS_OTHER ? 0 : usage->counts[way][0][port]) +
-	       (kind == PATHS_BASE ? 0 : usage->counts[way][1][port]);
+	return (kind == PATHS_OTHER ? 0 : usage->counts[first_count(usage, way, false) + port]) +
+	       (kind == PATHS_BASE ? 0 : usage->counts[first_count(usage, way, true) + port]);
 }
 
 uint32_t *path_usage_tiers(const struct fabric *fabric)

@@ -96,6 +96,19 @@ int cable_users_find(struct cable_users *users, const struct view *view, port_id
 	return done < count ? error_cancelled(err) : 0;
 }
 
+struct cable_tally cable_users_tally(const struct cable_users *users, port_id out)
+{
+	struct cable_tally tally = { 0 };
+
+	for (size_t i = 0; i < users->uses.count; i++) {
+		if (users->uses.items[i].out != out)
+			continue;
+		tally.lids++;
+		tally.paths += users->uses.items[i].senders;
+	}
+	return tally;
+}
+
 static int compare_paths(const void *a, const void *b, void *fabric)
 {
 	const struct cable_path *one = a, *other = b;

@@ -146,7 +146,7 @@ int show_multicast_check(struct printer *printer, const struct report *report, s
 	if (check->counts[FLOOD_MISSED])
 		VERBOSE(SUBSYSTEM_ROUTES, LEVEL_WARN,
 			"%" PRIu64
-			" members do not get all of their group's packets: the browser's multicast check names them",
+			" members do not get all of their group's packets: -o mcastfaults names them",
 			check->counts[FLOOD_MISSED]);
 	if (check->faults.count == FLOOD_FAULT_LIMIT)
 		VERBOSE(SUBSYSTEM_ROUTES, LEVEL_WARN, "only the first %d bad paths are listed",

@@ -364,6 +364,6 @@ int show_path_usage(struct printer *printer, const struct report *report, struct
 	printer->found_fault |= usage->incomplete > 0;
 	status = list_usage(&lister, err);
 	free(tiers);
-	path_usage_free(usage);
+	free(usage);
 	return status;
 }

@@ -130,12 +130,11 @@ static void show_mcast_table(struct printer *printer, node_id node, void *contex
 	}
 }
 
-static void print_lid_usage(struct printer *printer, node_id node, void *context)
+static void print_lid_usage(struct printer *printer, node_id node, void *owners)
 {
 	struct lid_usage usage[EXIT_NONE];
 
-	(void)context;
-	lid_usage_count(printer->query->view, node, usage);
+	lid_usage_count(printer->query->view, owners, node, usage);
 	out_str(printer->out, "NodeGUID         Type Name\n"
 			      "    Port Total FI-All  FI-Base Switch\n");
 	print_switch_line(printer, node);
@@ -152,14 +151,13 @@ static void put_nonzero(struct tree *tree, const char *name, uint32_t count)
 		tree_uint(tree, name, count);
 }
 
-static void put_lid_usage(struct printer *printer, node_id node, void *context)
+static void put_lid_usage(struct printer *printer, node_id node, void *owners)
 {
 	struct lid_usage usage[EXIT_NONE];
 	struct tree *tree = printer->tree;
 	bool opened = false;
 
-	(void)context;
-	lid_usage_count(printer->query->view, node, usage);
+	lid_usage_count(printer->query->view, owners, node, usage);
 	open_switch(printer, node);
 	for (unsigned number = 1; number < EXIT_NONE; number++) {
 		if (!usage[number].total)
@@ -218,7 +216,10 @@ int show_port_usage(struct printer *printer, const struct report *report, struct
 		.uncounted_at_detail_0 = true,
 		.show = printer->tree ? put_lid_usage : print_lid_usage,
 	};
+	struct lid_owners owners = lid_owners_of(printer_fabric(printer));
+	int status = list_switches(printer, &listing, &owners, err);
 
 	(void)report;
-	return list_switches(printer, &listing, NULL, err);
+	free(owners.kinds);
+	return status;
 }

@@ -140,18 +140,25 @@ static void show_pair(struct printer *printer, port_id from, port_id to)
 	free(paths.list.items);
 }
 
-/* Each pick's ports meet each other pick's before the next pick has its turn. */
-static void show_picks(struct printer *printer, struct pick source, struct pick destination)
+static void show_pairs_from(struct printer *printer, port_id from,
+			    const struct selection *destination)
 {
 	const struct fabric *fabric = printer_fabric(printer);
 
-	FOR_EACH_PORT_OF(fabric_node(fabric, source.node), from) {
-		if (!pick_holds(fabric, source, from))
-			continue;
-		FOR_EACH_PORT_OF(fabric_node(fabric, destination.node), to)
-			if (pick_holds(fabric, destination, to))
+	for (size_t i = 0; i < destination->picks.count; i++)
+		FOR_EACH_PORT_OF(fabric_node(fabric, destination->picks.items[i].node), to)
+			if (pick_holds(fabric, destination->picks.items[i], to))
 				show_pair(printer, from, to);
-	}
+}
+
+static void show_pick(struct printer *printer, struct pick source,
+		      const struct selection *destination)
+{
+	const struct fabric *fabric = printer_fabric(printer);
+
+	FOR_EACH_PORT_OF(fabric_node(fabric, source.node), from)
+		if (pick_holds(fabric, source, from))
+			show_pairs_from(printer, from, destination);
 }
 
 /* opareport closes an element here that it never opened. InfiniBand's XML is kept well-formed. */
@@ -187,9 +194,7 @@ static int show_selections(struct printer *printer, const struct selection *sour
 			if (!nested &&
 			    !progress_step(printer->query->progress, i, source->picks.count))
 				return error_cancelled(err);
-			for (size_t j = 0; j < destination->picks.count; j++)
-				show_picks(printer, source->picks.items[i],
-					   destination->picks.items[j]);
+			show_pick(printer, source->picks.items[i], destination);
 		}
 	}
 	end_report(printer);
