@@ -37,6 +37,7 @@ struct ui {
 	struct dialog *dialog;
 	struct export *export; /* being asked about, or saved */
 	struct names history;  /* each is a prompt's label, a new line and an answer */
+	struct memo *memo;
 
 	int detail;
 	LIST(port_id) watched;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "browser.h"
+#include "fabscope/analysis/memo.h"
 #include "fabscope/base/clock.h"
 #include "messages.h"
 
@@ -212,6 +213,7 @@ int ui_run(const struct ui_setup *setup, struct error *err)
 
 	ui->setup = setup;
 	ui->detail = setup->detail;
+	ui->memo = memo_new();
 	ui->run_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (ui->run_descriptor < 0) {
 		error_format(err, ERROR_FAILED, "cannot make an event descriptor: %s",
@@ -223,6 +225,7 @@ int ui_run(const struct ui_setup *setup, struct error *err)
 	}
 	interest_free(&ui->requests.interest);
 	names_free(&ui->history);
+	memo_free(ui->memo);
 	free(ui->drilled.items);
 	free(ui->closed.items);
 	free(ui->watched.items);

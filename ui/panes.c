@@ -181,7 +181,8 @@ struct query ui_query(const struct ui *ui)
 			       .plan = ui->setup->plan,
 			       .detail = ui->detail,
 			       .node = NO_NODE,
-			       .port = NO_PORT };
+			       .port = NO_PORT,
+			       .memo = ui->memo };
 }
 
 int ui_detail(const struct ui *ui)

@@ -6,8 +6,5 @@
 
 __attribute__((unused)) static void draw(struct pane *pane, struct area area) { draw_notice(area, ROLE_QUIET, "Not built yet."); }
 
-WEAK const struct pane_type route_pane = { .title = "Route", .draw = draw };
-WEAK bool route_act_anywhere(struct ui *ui, enum action action, struct subject cursor) { return false; }
-
 WEAK const struct pane_type events_pane = { .title = "Events", .draw = draw };
 WEAK bool events_act_anywhere(struct ui *ui, enum action action, struct subject cursor) { return false; }

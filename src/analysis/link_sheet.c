@@ -4,11 +4,13 @@
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/inventory.h"
 #include "fabscope/analysis/opa_fields.h"
+#include "fabscope/analysis/route_usage.h"
 #include "fabscope/base/clock.h"
 
 struct browsed *browsed_new(const struct query *query)
 {
-	return xmemdup(&(struct browsed){ assessor_new(query), NULL }, sizeof(struct browsed));
+	return xmemdup(&(struct browsed){ .assessor = assessor_new(query) },
+		       sizeof(struct browsed));
 }
 
 void browsed_free(void *result)
@@ -17,6 +19,7 @@ void browsed_free(void *result)
 
 	assessor_free(browsed->assessor);
 	free(browsed->tiers);
+	free(browsed->paths);
 	free(browsed);
 }
 
@@ -65,13 +68,27 @@ static struct value get_age(struct row *row, const struct field *field)
 	return value_toned(value, reading->unanswered ? TONE_WARNING : TONE_QUIET);
 }
 
+static struct value get_paths(struct row *row, const struct field *field)
+{
+	const struct path_usage *usage = ((const struct browsed *)row->result)->paths;
+	uint64_t paths = path_usage_at(usage, row->port, PATHS_IN, PATHS_ALL) +
+			 path_usage_at(usage, row->port, PATHS_OUT, PATHS_ALL);
+
+	(void)field;
+	return value_toned(value_uint(paths), paths ? TONE_PLAIN : TONE_QUIET);
+}
+
 /* clang-format off */
 static const struct field
 field_status = { "status", "Status", "The worst that the cable shows", SHOW_TEXT, 9, 0, get_status, NULL },
+field_paths = { "paths", "Paths", "Host-to-host paths over the cable, both ways together",
+	SHOW_COUNT, 8, 0, get_paths, NULL },
 field_remark = { "remark", "Why", "What is behind the status", SHOW_TEXT, 24, 0, get_remark, NULL },
 field_age = { "age", "Read", "How long ago the counters were read", SHOW_TEXT, 6, 0, get_age, field_is_live };
 
+/* Only counted_link_sheet has the first. */
 static const struct field *const fields[] = {
+	&field_paths,
 	&field_guid, &field_port, &field_name, &field_lid, &field_cage,
 	&field_peer_guid, &field_peer_port, &field_peer_name, &field_peer_lid,
 	&field_status, &field_state, &field_width, &field_speed, &field_rate,
@@ -92,6 +109,17 @@ static int build_links(struct sheet *sheet, const struct query *query, struct er
 	return 0;
 }
 
+static int build_counted_links(struct sheet *sheet, const struct query *query, struct error *err)
+{
+	struct path_usage *paths = path_usage_count(query, err);
+
+	if (!paths)
+		return -1;
+	build_links(sheet, query, err);
+	((struct browsed *)sheet->result)->paths = paths;
+	return 0;
+}
+
 static int build_ports(struct sheet *sheet, const struct query *query, struct error *err)
 {
 	const struct node *node = fabric_node(query->view->fabric, query->node);
@@ -103,7 +131,9 @@ static int build_ports(struct sheet *sheet, const struct query *query, struct er
 	return 0;
 }
 
-const struct sheet_type link_sheet = { "links", fields, build_links, row_locate_port,
+const struct sheet_type link_sheet = { "links", fields + 1, build_links, row_locate_port,
 				       browsed_free };
-const struct sheet_type port_sheet = { "ports", fields, build_ports, row_locate_port,
+const struct sheet_type counted_link_sheet = { "links", fields, build_counted_links,
+					       row_locate_port, browsed_free };
+const struct sheet_type port_sheet = { "ports", fields + 1, build_ports, row_locate_port,
 				       browsed_free };

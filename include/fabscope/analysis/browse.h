@@ -10,13 +10,16 @@ enum { STALE_MS = 5000 };
 extern const struct sheet_type node_sheet;
 /* The rows of cable_sheet in the order found, with their condition and traffic. */
 extern const struct sheet_type link_sheet;
+/* The same with the paths on each, which takes whole tables. */
+extern const struct sheet_type counted_link_sheet;
 /* Every external port of query->node. Ids are ports. */
 extern const struct sheet_type port_sheet;
 
 /* The result of each of them. */
 struct browsed {
 	struct assessor *assessor;
-	uint8_t *tiers; /* node_sheet alone has them */
+	uint8_t *tiers;		  /* node_sheet alone has them */
+	struct path_usage *paths; /* and counted_link_sheet these */
 };
 
 struct browsed *browsed_new(const struct query *query);

@@ -59,8 +59,9 @@ enum trip_way { TRIP_OUT, TRIP_BACK, TRIP_WAYS };
 struct trip {
 	port_id senders[TRIP_WAYS];
 	struct route ways[TRIP_WAYS];
-	bool arrives; /* both ways */
-	size_t unshared[TRIP_WAYS]; /* links that the other way does not cross; 0 unless it arrives */
+	bool arrives;		    /* both ways */
+	size_t unshared[TRIP_WAYS]; /* links that the other way does not cross; 0 unless it arrives
+				     */
 	struct trip_hop {
 		enum trip_way way;
 		size_t position;
@@ -72,5 +73,6 @@ struct trip {
 /* How many steps it takes to go through both ports' LMC ranges. */
 uint32_t trip_lid_count(const struct fabric *fabric, port_id from, port_id to);
 /* Each way goes to the LID `step` places into its range, going round. Costs only its hops. */
-void trip_trace(struct trip *trip, const struct view *view, port_id from, port_id to, uint32_t step);
+void trip_trace(struct trip *trip, const struct view *view, port_id from, port_id to,
+		uint32_t step);
 void trip_free(struct trip *trip);

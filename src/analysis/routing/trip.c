@@ -199,7 +199,8 @@ static bool is_slow(const struct route *route, struct hop hop, const struct fabr
 	return own > 0 && (own < rate_bytes_per_second(best) || own < MIN(first, last));
 }
 
-static struct trip_hop rate_hop(const struct trip *trip, enum trip_way way, size_t position, const struct view *view)
+static struct trip_hop rate_hop(const struct trip *trip, enum trip_way way, size_t position,
+				const struct view *view)
 {
 	struct hop hop = trip->ways[way].hops.items[position];
 	uint64_t damage = counter_class_mask(CLASS_DAMAGE);
@@ -210,7 +211,8 @@ static struct trip_hop rate_hop(const struct trip *trip, enum trip_way way, size
 	if (gained)
 		return (struct trip_hop){ way, position, HOP_NEW_ERRORS, (double)gained };
 	if (is_slow(&trip->ways[way], hop, view->fabric))
-		return (struct trip_hop){ way, position, HOP_SLOW, 1 / capacity(view->fabric, hop.out) };
+		return (struct trip_hop){ way, position, HOP_SLOW,
+					  1 / capacity(view->fabric, hop.out) };
 	if (total)
 		return (struct trip_hop){ way, position, HOP_OLD_ERRORS, (double)total };
 	return (struct trip_hop){ way, position, load >= BUSY_PERCENT ? HOP_BUSY : HOP_FINE, load };
@@ -250,8 +252,10 @@ static void judge_way(struct trip *trip, enum trip_way way, const struct view *v
 	for (size_t i = 0; i < route->hops.count; i++) {
 		struct trip_hop rated = rate_hop(trip, way, i, view);
 
-		trip->unshared[way] += trip->arrives && !route_uses_cable(&trip->ways[!way], route->hops.items[i]);
-		if (rated.trouble != trip->worst.trouble ? rated.trouble > trip->worst.trouble : rated.amount > trip->worst.amount)
+		trip->unshared[way] +=
+			trip->arrives && !route_uses_cable(&trip->ways[!way], route->hops.items[i]);
+		if (rated.trouble != trip->worst.trouble ? rated.trouble > trip->worst.trouble
+							 : rated.amount > trip->worst.amount)
 			trip->worst = rated;
 	}
 }
@@ -266,7 +270,8 @@ void trip_trace(struct trip *trip, const struct view *view, port_id from, port_i
 		const struct port *target = fabric_port(view->fabric, trip->senders[!way]);
 
 		trip->arrives &= route_trace(&trip->ways[way], view, trip->senders[way],
-					     target->lid + step % (1U << target->lmc), NULL) == ROUTE_ARRIVED;
+					     target->lid + step % (1U << target->lmc),
+					     NULL) == ROUTE_ARRIVED;
 	}
 	judge_way(trip, TRIP_OUT, view);
 	judge_way(trip, TRIP_BACK, view);
