@@ -97,6 +97,21 @@ static int fetch_paths_for(struct batch *batch, unsigned data,
 	}
 }
 
+/* A report about a plan can be focused on what only the plan has. */
+static bool picks_anything(struct batch *batch, size_t which)
+{
+	struct selection *selection = batch->selections[which];
+	bool about_plan = false;
+
+	for (size_t i = 0; i < batch->options->reports.count; i++)
+		about_plan |= batch->options->reports.items[i]->needs_plan;
+	if (which == FOCUS && about_plan && batch->source.plan &&
+	    point_match_plan(batch->points[which], batch->source.plan, batch->view->fabric->dialect,
+			     selection))
+		return true;
+	return selection->picks.count;
+}
+
 static int match_points(struct batch *batch, struct interest *wants, struct error *err)
 {
 	for (size_t i = 0; i < POINT_COUNT; i++) {
@@ -104,7 +119,7 @@ static int match_points(struct batch *batch, struct interest *wants, struct erro
 			continue;
 		selection_free(batch->selections[i]);
 		batch->selections[i] = point_match(batch->points[i], batch->view, wants, err);
-		if (batch->selections[i] && !batch->selections[i]->picks.count)
+		if (batch->selections[i] && !picks_anything(batch, i))
 			point_explain_no_match(batch->points[i], batch->view, err);
 		else if (batch->selections[i])
 			continue;

@@ -19,14 +19,14 @@ enum { LARGEST_LID = 0xffffff, SMALLEST_MTU = 256, LARGEST_MTU = 10240 };
 
 #define BIT(value) (1U << (value))
 
-static bool glob_matches(const struct point *point, const char *text)
+bool point_glob_matches(const struct point *point, const char *text)
 {
 	return text && fnmatch(point->value, text, 0) == 0;
 }
 
-static bool text_matches(const struct point *point, const char *text)
+bool point_text_matches(const struct point *point, const char *text)
 {
-	return point->kind->variant == GLOB ? glob_matches(point, text)
+	return point->kind->variant == GLOB ? point_glob_matches(point, text)
 					    : strcmp(point->value, text) == 0;
 }
 
@@ -48,8 +48,8 @@ static bool has_name(const struct point *point, const struct view *view, node_id
 {
 	const char *alias = fabric_node_record(view->fabric, id, NODE_ALIAS).data;
 
-	return text_matches(point, fabric_node(view->fabric, id)->description) ||
-	       (alias && text_matches(point, alias));
+	return point_text_matches(point, fabric_node(view->fabric, id)->description) ||
+	       (alias && point_text_matches(point, alias));
 }
 
 static bool has_node_guid(const struct point *point, const struct view *view, node_id id)
@@ -71,7 +71,7 @@ static bool has_type(const struct point *point, const struct view *view, node_id
 
 static bool has_node_details(const struct point *point, const struct view *view, node_id id)
 {
-	return glob_matches(point, fabric_node_record(view->fabric, id, NODE_DETAILS).data);
+	return point_glob_matches(point, fabric_node_record(view->fabric, id, NODE_DETAILS).data);
 }
 
 static bool has_lid(const struct point *point, const struct view *view, port_id id)
@@ -131,14 +131,18 @@ static bool has_physical_state(const struct point *point, const struct view *vie
 	return point->number & BIT(fabric_port(view->fabric, id)->physical % 32);
 }
 
-/* A size between two MTUs stands for the larger. */
+unsigned point_mtu(const struct point *point)
+{
+	unsigned mtu = SMALLEST_MTU;
+
+	while (mtu < point->number)
+		mtu *= 2;
+	return MIN(mtu, LARGEST_MTU);
+}
+
 static bool has_mtu_cap(const struct point *point, const struct view *view, port_id id)
 {
-	unsigned wanted = SMALLEST_MTU;
-
-	while (wanted < point->number)
-		wanted *= 2;
-	return is_external(view, id) && port_mtu_cap(view->fabric, id) == MIN(wanted, LARGEST_MTU);
+	return is_external(view, id) && port_mtu_cap(view->fabric, id) == point_mtu(point);
 }
 
 static bool has_led(const struct point *point, const struct view *view, port_id id)
@@ -179,7 +183,7 @@ static bool went_down(const struct point *point, const struct view *view, port_i
 
 static bool has_plan_text(const struct point *point, const struct view *view, port_id id)
 {
-	return glob_matches(point, fabric_port_text(view->fabric, id, point->kind->variant));
+	return point_glob_matches(point, fabric_port_text(view->fabric, id, point->kind->variant));
 }
 
 /* A field matches without its padding, and a length with its unit or without. */
@@ -195,11 +199,11 @@ static bool has_module_text(const struct point *point, const struct view *view, 
 
 	if (!module_words_of_port(view->fabric, id, &module))
 		return false;
-	if (glob_matches(point, field))
+	if (point_glob_matches(point, field))
 		return true;
 	if (field == module.length)
 		field[strcspn(field, "m")] = '\0';
-	return glob_matches(point, text_trim(field));
+	return point_glob_matches(point, text_trim(field));
 }
 
 static bool has_module_kind(const struct point *point, const struct view *view, port_id id)
@@ -216,7 +220,7 @@ static bool controller_has_guid(const struct point *point, const struct io_contr
 
 static bool controller_has_name(const struct point *point, const struct io_controller *controller)
 {
-	return text_matches(point, controller->name);
+	return point_text_matches(point, controller->name);
 }
 
 static bool controller_has_type(const struct point *point, const struct io_controller *controller)
@@ -277,13 +281,15 @@ const struct point_kind bare_kind = { .name = "",
 				      .type = VALUE_NAMES,
 				      .takes_port = true,
 				      .identifies = true,
-				      .select = select_bare };
+				      .select = select_bare,
+				      .planned = PLANNED_NAME_IN_LIST };
 
 #define GUID .type = VALUE_NUMBER, .least = 1, .most = UINT64_MAX
 #define WORDS(list) .type = VALUE_WORD, .words = (list)
 #define NAMING .takes_port = true, .identifies = true
 #define IN_PLAN .type = VALUE_TEXT, .source = "it looks in a plan: see -T"
-#define PLAN_TEXT(record) IN_PLAN, .port_test = has_plan_text, .variant = (record)
+#define PLAN_TEXT(record)                                                                          \
+	IN_PLAN, .planned = PLANNED_TEXT, .port_test = has_plan_text, .variant = (record)
 #define IN_MODULE .needs = DATA_CABLE_INFO, .source = "it looks in the cables' modules"
 #define MODULE_TEXT(field)                                                                         \
 	IN_MODULE, .type = VALUE_TEXT, .port_test = has_module_text, .variant = (field)
@@ -300,26 +306,33 @@ const struct point_kind bare_kind = { .name = "",
 /* clang-format off */
 const struct point_kind point_kinds[] = {
 	{ "node", "NAME", "nodes with exactly this name",
-	  .type = VALUE_TEXT, NAMING, .node_test = has_name, .variant = EXACT },
+	  .type = VALUE_TEXT, NAMING, .node_test = has_name, .variant = EXACT,
+	  .planned = PLANNED_NAME },
 	{ "nodepat", "GLOB", "nodes whose name matches",
-	  .type = VALUE_TEXT, NAMING, .node_test = has_name, .variant = GLOB },
+	  .type = VALUE_TEXT, NAMING, .node_test = has_name, .variant = GLOB,
+	  .planned = PLANNED_NAME },
 	{ "nodeguid", "GUID", "the node with this GUID",
-	  GUID, NAMING, .node_test = has_node_guid },
+	  GUID, NAMING, .node_test = has_node_guid,
+	  .planned = PLANNED_NODE_GUID },
 	{ "systemguid", "GUID", "the nodes with this system image GUID",
 	  GUID, NAMING, .node_test = is_in_system, .variant = SELECTED_SYSTEMS },
 	{ "nodetype", "TYPE", "switches (SW), adapters (FI, CA) or routers (RT)",
-	  WORDS(node_types), .takes_port = true, .node_test = has_type },
+	  WORDS(node_types), .takes_port = true, .node_test = has_type,
+	  .planned = PLANNED_TYPE },
 	{ "nodepatfile", "FILE", "the nodes that a file lists, a name or glob a line",
-	  .type = VALUE_FILE, .select = select_listed },
+	  .type = VALUE_FILE, .select = select_listed,
+	  .planned = PLANNED_NAME_IN_FILE },
 	{ "nodepairpatfile", "FILE", "the pairs of nodes that a file lists, GLOB:GLOB a line",
 	  .type = VALUE_FILE, .select = select_listed_pairs },
 	{ "lid", "LID", "the port with this LID; with :node, its node",
 	  .type = VALUE_NUMBER, .least = 1, .most = LARGEST_LID, .takes_port = true,
 	  .takes_node = true, .needs = DATA_LIDS, .port_test = has_lid },
 	{ "portguid", "GUID", "the port with this GUID",
-	  GUID, .identifies = true, .port_test = has_port_guid },
+	  GUID, .identifies = true, .port_test = has_port_guid,
+	  .planned = PLANNED_PORT_GUID },
 	{ "gid", "SUBNET:GUID", "the port with this GID",
-	  .type = VALUE_GID, .identifies = true, .needs = DATA_PORT_INFO, .port_test = has_gid },
+	  .type = VALUE_GID, .identifies = true, .needs = DATA_PORT_INFO, .port_test = has_gid,
+	  .planned = PLANNED_PORT_GUID },
 	{ "sm", NULL, "the master subnet manager's port",
 	  .needs = DATA_MANAGERS, .source = "no master subnet manager is known",
 	  .port_test = is_master },
@@ -327,7 +340,8 @@ const struct point_kind point_kinds[] = {
 	  .type = VALUE_ROUTE, .needs = DATA_LIDS | DATA_LINEAR, .select = select_route },
 
 	{ "rate", "RATE", "ports at this rate, as 100g",
-	  .type = VALUE_RATE, .needs = DATA_PORT_INFO, .port_test = has_rate },
+	  .type = VALUE_RATE, .needs = DATA_PORT_INFO, .port_test = has_rate,
+	  .planned = PLANNED_RATE },
 	{ "width", "WIDTH", "ports that use this many lanes, as 1x",
 	  .type = VALUE_WIDTH, .needs = DATA_PORT_INFO, .port_test = has_width },
 	{ "speed", "SPEED", "ports at this lane speed, as EDR",
@@ -338,7 +352,8 @@ const struct point_kind point_kinds[] = {
 	  WORDS(physical_states), .needs = DATA_PORT_INFO, .port_test = has_physical_state },
 	{ "mtucap", "BYTES", "ports whose largest MTU is this",
 	  .type = VALUE_NUMBER, .most = UINT16_MAX, .needs = DATA_PORT_INFO,
-	  .port_test = has_mtu_cap },
+	  .port_test = has_mtu_cap,
+	  .planned = PLANNED_MTU },
 	{ "led", "STATE", "ports whose beacon is on or off",
 	  WORDS(led_states), .needs = DATA_PORT_INFO, .port_test = has_led },
 	{ "linkcrc", "MODE", "ports whose CRC is 14b, 16b, 48b or per_lane", CRC(EQUAL) },
@@ -366,7 +381,8 @@ const struct point_kind point_kinds[] = {
 	{ "smdetpat", "GLOB", "subnet managers by their details in the plan",
 	  PLAN_TEXT(PORT_MANAGER_DETAILS), .needs = DATA_MANAGERS },
 	{ "nodedetpat", "GLOB", "nodes by their details in the plan",
-	  IN_PLAN, NAMING, .node_test = has_node_details },
+	  IN_PLAN, NAMING, .node_test = has_node_details,
+	  .planned = PLANNED_NODE_DETAILS },
 
 	{ "ioc", "NAME", "I/O controllers with exactly this name",
 	  .type = VALUE_TEXT, IN_IO_UNIT, .controller_test = controller_has_name, .variant = EXACT },

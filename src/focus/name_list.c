@@ -303,8 +303,8 @@ static bool holds_text(const struct name_list *list, const char *text, size_t le
 	return false;
 }
 
-static bool holds_name(const struct name_list *list, const char *name, bool is_switch,
-		       bool digit_classes)
+bool name_list_holds_name(const struct name_list *list, const char *name, bool is_switch,
+			  bool digit_classes)
 {
 	size_t whole = strlen(name), first_word = strcspn(name, " "), length;
 	const char *brief = short_name(name, is_switch, &length);
@@ -324,6 +324,6 @@ bool name_list_holds(const struct name_list *list, const struct fabric *fabric, 
 	const char *alias = fabric_node_record(fabric, id, NODE_ALIAS).data;
 	bool is_switch = node->type == NODE_SWITCH;
 
-	return holds_name(list, node->description, is_switch, digit_classes) ||
-	       (alias && holds_name(list, alias, is_switch, digit_classes));
+	return name_list_holds_name(list, node->description, is_switch, digit_classes) ||
+	       (alias && name_list_holds_name(list, alias, is_switch, digit_classes));
 }

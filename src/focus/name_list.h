@@ -24,5 +24,7 @@ const struct names *name_list_plain(const struct name_list *list);
  */
 bool name_list_holds(const struct name_list *list, const struct fabric *fabric, node_id node,
 		     bool digit_classes);
+bool name_list_holds_name(const struct name_list *list, const char *name, bool is_switch,
+			  bool digit_classes);
 /* Whether `digit_classes` can make a difference. */
 bool name_list_is_ambiguous(const struct name_list *list);

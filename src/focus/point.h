@@ -20,6 +20,21 @@ enum value_type {
 	VALUE_ROUTE,
 };
 
+/* What of a plan a kind of point looks at. */
+enum planned_field {
+	PLANNED_NOTHING,
+	PLANNED_NAME,
+	PLANNED_NAME_IN_LIST,
+	PLANNED_NAME_IN_FILE,
+	PLANNED_NODE_GUID,
+	PLANNED_PORT_GUID,
+	PLANNED_TYPE,
+	PLANNED_NODE_DETAILS,
+	PLANNED_RATE,
+	PLANNED_MTU,
+	PLANNED_TEXT, /* the variant says which */
+};
+
 struct word {
 	const char *text;
 	unsigned value;
@@ -39,6 +54,7 @@ struct point_kind {
 	unsigned needs;		  /* enum data */
 	const char *source;	  /* for a point that matches nothing: where its data comes from */
 	int variant;		  /* lets one test serve several kinds */
+	enum planned_field planned;
 
 	/* One of these three tests, */
 	bool (*node_test)(const struct point *, const struct view *, node_id);
@@ -70,6 +86,12 @@ extern const struct point_kind bare_kind, point_kinds[]; /* ended by a NULL name
 
 /* Any case. NULL if there is none of that name. */
 const struct point_kind *point_kind_called(const char *name, size_t length);
+
+/* The point's value as a glob; and as a glob or a name, as its kind has it. */
+bool point_glob_matches(const struct point *point, const char *text); /* accepts NULL */
+bool point_text_matches(const struct point *point, const char *text);
+/* A size between two MTUs stands for the larger. */
+unsigned point_mtu(const struct point *point);
 
 /* match.c */
 

@@ -55,24 +55,32 @@ static void put_cable(struct fabric *fabric, port_id port, const struct plan_lin
 	put_text(fabric, port, PORT_CABLE_DETAILS, link->cable_details);
 }
 
+/*
+ * A port that is not cabled as planned still gets the label of the cable that belongs there,
+ * except where opareport could be asked the same, since it gives none.
+ */
+static void annotate_port(const struct plan *plan, const struct plan_match *match,
+			  struct fabric *fabric, port_id port)
+{
+	uint32_t item = match->met_at_port[port];
+
+	if (item == INDEX_NONE && (plan->typed_by_hand || fabric->dialect != DIALECT_OPA))
+		item = match->link_at_port[port];
+	if (item == INDEX_NONE)
+		return;
+	put_cable(fabric, port, &plan->links.items[item]);
+	put_text(fabric, port, PORT_DETAILS,
+		 plan->links.items[item].ends[match->links[item][0].port != port].details);
+}
+
 void plan_annotate(const struct plan *plan, struct fabric *fabric)
 {
 	struct plan_match *match;
 
 	fabric_reindex(fabric);
 	match = plan_resolve(plan, fabric);
-	for (size_t i = 0; i < plan->links.count; i++) {
-		const struct plan_link *link = &plan->links.items[i];
-
-		for (unsigned end = 0; end < link->end_count; end++) {
-			port_id port = match->links[i][end].port;
-
-			if (port == NO_PORT || match->link_at_port[port] != i)
-				continue;
-			put_cable(fabric, port, link);
-			put_text(fabric, port, PORT_DETAILS, link->ends[end].details);
-		}
-	}
+	FOR_EACH_PORT(fabric, port)
+		annotate_port(plan, match, fabric, port);
 	for (size_t i = 0; i < plan->nodes.count; i++) {
 		const char *details = plan->nodes.items[i].details;
 		node_id node = match->nodes[i];

@@ -346,13 +346,27 @@ static void resolve_links(struct resolver *resolver,
 				choose(resolver, link, end);
 }
 
+static void find_met_links(struct resolver *resolver)
+{
+	struct plan_match *match = resolver->match;
+
+	for (uint32_t link = 0; link < resolver->plan->links.count; link++) {
+		port_id near = match->links[link][0].port;
+		port_id far = near == NO_PORT ? NO_PORT : fabric_far_end(resolver->fabric, near);
+
+		if (far != NO_PORT && match->met_at_port[near] == INDEX_NONE &&
+		    (far == match->links[link][1].port ||
+		     resolver->plan->links.items[link].end_count < 2))
+			match->met_at_port[near] = match->met_at_port[far] = link;
+	}
+}
+
 static void resolve_nodes(struct resolver *resolver)
 {
 	struct plan_match *match = resolver->match;
 
 	for (size_t i = 0; i < resolver->plan->nodes.count; i++) {
-		const struct plan_node *node = &resolver->plan->nodes.items[i];
-		struct plan_port wanted = { .node_guid = node->guid, .name = node->name };
+		struct plan_port wanted = plan_node_as_port(&resolver->plan->nodes.items[i]);
 		struct candidates found;
 
 		find_nodes(resolver, &wanted, &found);
@@ -395,6 +409,7 @@ struct plan_match *plan_resolve(const struct plan *plan, const struct fabric *fa
 	match->nodes = array_of_none(plan->nodes.count, sizeof(*match->nodes));
 	match->managers = array_of_none(plan->managers.count, sizeof(*match->managers));
 	match->link_at_port = array_of_none(fabric->port_count, sizeof(*match->link_at_port));
+	match->met_at_port = array_of_none(fabric->port_count, sizeof(*match->met_at_port));
 	match->node_at_node = array_of_none(fabric->node_count, sizeof(*match->node_at_node));
 	resolve_links(&resolver, choose_plainly);
 	if (plan->typed_by_hand) {
@@ -403,6 +418,7 @@ struct plan_match *plan_resolve(const struct plan *plan, const struct fabric *fa
 		resolve_links(&resolver, choose_by_cable);
 		resolve_links(&resolver, choose_unused);
 	}
+	find_met_links(&resolver);
 	resolve_nodes(&resolver);
 	resolve_managers(&resolver);
 	for (size_t kind = 0; kind < NAME_KINDS; kind++) {
@@ -420,6 +436,7 @@ void plan_match_free(struct plan_match *match)
 	free(match->nodes);
 	free(match->managers);
 	free(match->link_at_port);
+	free(match->met_at_port);
 	free(match->node_at_node);
 	free(match);
 }

@@ -19,6 +19,8 @@ void selection_free(struct selection *selection)
 	free(selection->picks.items);
 	free(selection->nodes.words);
 	free(selection->ports.words);
+	for (enum plan_part part = 0; part < PLAN_PART_COUNT; part++)
+		free(selection->planned[part].words);
 	free(selection);
 }
 

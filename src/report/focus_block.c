@@ -19,7 +19,7 @@ static size_t item_count(const struct selection *selection)
 
 static bool is_list(const struct selection *selection)
 {
-	return selection->picks.count != 1;
+	return selection->picks.count > 1;
 }
 
 static bool is_system(const struct selection *selection)
@@ -102,6 +102,8 @@ void print_selection(struct printer *printer, unsigned indent, const char *lead,
 	enum selection_kind kind = listed_kind(selection);
 	struct out *out = printer->out;
 
+	if (!selection->picks.count)
+		return;
 	out_spaces(out, indent);
 	out_str(out, lead);
 	if (is_system(selection)) {

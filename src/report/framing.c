@@ -13,6 +13,20 @@ void say_skipped(struct printer *printer, const char *reason)
 		out_printf(printer->out, "%s\n", text);
 }
 
+void say_at_margin(struct printer *printer, const char *text)
+{
+	struct tree *tree = printer->tree;
+	unsigned indent = tree ? tree->indent : 0;
+
+	if (!tree) {
+		out_printf(printer->out, "%s\n", text);
+		return;
+	}
+	tree->indent = 0;
+	tree_comment(tree, text);
+	tree->indent = indent;
+}
+
 void print_fabric_count(struct printer *printer, uint32_t count, const char *what)
 {
 	out_printf(printer->out, "%u %s in Fabric%s\n", count, what,

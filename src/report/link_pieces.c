@@ -38,17 +38,29 @@ static struct cable_texts cable_texts_of(const struct fabric *fabric, port_id po
 	};
 }
 
+struct cable_texts planned_cable_texts(const struct plan_link *link)
+{
+	return (struct cable_texts){ link->details, link->cable_label, link->cable_length,
+				     link->cable_details };
+}
+
 static bool has_cable(struct cable_texts texts)
 {
 	return texts.label || texts.length || texts.details;
 }
 
-static bool any_port_has_cable(const struct fabric *fabric)
+static bool plan_has_cables(const struct plan *plan)
 {
-	FOR_EACH_PORT(fabric, port)
-		if (has_cable(cable_texts_of(fabric, port)))
+	for (size_t i = 0; plan && i < plan->links.count; i++)
+		if (has_cable(planned_cable_texts(&plan->links.items[i])))
 			return true;
 	return false;
+}
+
+unsigned link_data_at(int detail)
+{
+	return (detail >= SHOW_MODULE ? DATA_CABLE_INFO : 0) |
+	       (detail >= SHOW_COUNTERS ? DATA_COUNTERS : 0);
 }
 
 static void print_cable(struct printer *printer, unsigned indent, struct cable_texts texts)
@@ -68,17 +80,21 @@ static void print_cable(struct printer *printer, unsigned indent, struct cable_t
 	out_char(out, '\n');
 }
 
-void print_link_heading(struct printer *printer, unsigned indent, int detail)
+void print_cable_heading(struct printer *printer, unsigned indent, int detail)
 {
 	static const struct cable_texts headings = { .label = "CableLabel",
 						     .length = "CableLen",
 						     .details = "CableDetails" };
 
+	if (detail >= SHOW_PLAN && plan_has_cables(printer->query->plan))
+		print_cable(printer, indent + 4, headings);
+}
+
+void print_link_heading(struct printer *printer, unsigned indent, int detail)
+{
 	out_spaces(printer->out, indent);
 	out_str(printer->out, "Rate NodeGUID          Port Type Name\n");
-	if (detail >= SHOW_PLAN && printer->query->plan &&
-	    any_port_has_cable(printer_fabric(printer)))
-		print_cable(printer, indent + 4, headings);
+	print_cable_heading(printer, indent, detail);
 }
 
 void print_link_port(struct printer *printer, unsigned indent, const char *lead, port_id id,

@@ -6,6 +6,7 @@
 
 #include "fabscope/analysis/link_errors.h"
 #include "fabscope/model/nominal_rate.h"
+#include "fabscope/model/plan.h"
 #include "fabscope/report/report.h"
 
 #define HIDDEN_NAME "xxxxxxxxxx"
@@ -27,6 +28,8 @@ typedef int report_printer(struct printer *printer, const struct report *report,
 
 /* "Report skipped: ..." as a line or a comment, in whichever form is being printed. */
 void say_skipped(struct printer *printer, const char *reason);
+/* Our own words as a line, or as a comment that is not indented. */
+void say_at_margin(struct printer *printer, const char *text);
 /* "N WHAT in Fabric", with a colon from detail 1. */
 void print_fabric_count(struct printer *printer, uint32_t count, const char *what);
 /* Closes the report's element, or prints the line of dashes. */
@@ -69,6 +72,10 @@ struct short_text speed_word(struct rate rate);
 struct short_text rate_code_word(enum dialect dialect, unsigned code);
 /* 4.096 us times 2 to this power, in 7 columns: "  67 ms". */
 struct short_text timeout_word(unsigned exponent);
+/* Such sets as their _Int elements have them: the wire's bits, but the verbs' for InfiniBand
+ * speeds. */
+unsigned widths_number(enum dialect dialect, uint16_t widths);
+unsigned speeds_number(enum dialect dialect, uint16_t speeds);
 /* NodeType and NodeType_Int. */
 void put_node_type(struct printer *printer, enum node_type type);
 /* NodeDesc, unless -N, and NodeDetails if a plan gives them. */
@@ -101,10 +108,14 @@ struct cable_texts {
 	const char *link_details, *label, *length, *details;
 };
 
+struct cable_texts planned_cable_texts(const struct plan_link *link);
 void print_cable_texts(struct printer *printer, unsigned indent, struct cable_texts texts);
 void put_cable_texts(struct printer *printer, struct cable_texts texts);
 /* The rate as it starts a link's line: " 50g". */
 struct short_text rate_lead(unsigned nominal_mbps);
+/* The enum data that a link shows at this detail, beyond its rate. */
+unsigned link_data_at(int detail);
+void print_cable_heading(struct printer *printer, unsigned indent, int detail);
 /* "Rate NodeGUID Port Type Name", and from detail 1 the cable's headings if a plan has cables. */
 void print_link_heading(struct printer *printer, unsigned indent, int detail);
 /* "LEAD 0xGUID   1 SW   name" with `lead` in 4 columns; node, port and module details; counters. */
@@ -134,9 +145,9 @@ void put_module(struct printer *printer, port_id port, enum module_form form);
 /* counter_pieces.c. Nothing for a port without counters, or with -P or -H. */
 
 enum counters_form {
-	COUNTERS_BRIEF, /* "PortStatus:" with traffic and link quality */
+	COUNTERS_BRIEF,	  /* "PortStatus:" with traffic and link quality */
 	COUNTERS_NONZERO, /* and whatever else is not 0 */
-	COUNTERS_FULL, /* "Performance: Transmit" and the other groups */
+	COUNTERS_FULL,	  /* "Performance: Transmit" and the other groups */
 };
 
 void print_counters(struct printer *printer, unsigned indent, port_id port,

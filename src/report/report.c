@@ -12,6 +12,7 @@ enum { XML_INDENT = 4 };
 struct part {
 	const struct report *report;
 	struct sheet *sheet;
+	bool by_name; /* not just as part of another, such as all */
 };
 
 struct document {
@@ -19,7 +20,7 @@ struct document {
 	bool has_root; /* JSON gets opareport's root only around opareport's own reports */
 };
 
-static void add_part(struct document *document, const struct report *report)
+static void add_part(struct document *document, const struct report *report, bool by_name)
 {
 	size_t at = document->parts.count;
 
@@ -30,13 +31,14 @@ static void add_part(struct document *document, const struct report *report)
 		if (part->report == report ||
 		    (report->order && part->report->order == report->order)) {
 			part->report = MAX(part->report, report);
+			part->by_name |= by_name;
 			return;
 		}
 	}
 	LIST_ADD(&document->parts, (struct part){ 0 });
 	for (; at > 0 && document->parts.items[at - 1].report->order > report->order; at--)
 		document->parts.items[at] = document->parts.items[at - 1];
-	document->parts.items[at] = (struct part){ .report = report };
+	document->parts.items[at] = (struct part){ .report = report, .by_name = by_name };
 }
 
 static struct document plan_document(const struct report *const *reports, size_t count)
@@ -48,7 +50,7 @@ static struct document plan_document(const struct report *const *reports, size_t
 		size_t part_count = report_parts(reports[i], parts);
 
 		for (size_t j = 0; j < part_count; j++)
-			add_part(&document, parts[j]);
+			add_part(&document, parts[j], parts[j] == reports[i]);
 		document.has_root |= !reports[i]->sheet;
 	}
 	return document;
@@ -66,7 +68,7 @@ static int check_part_form(const struct report *report, size_t part_count, enum 
 {
 	bool is_tree = form == FORM_XML || form == FORM_JSON;
 
-	if (report->standalone && part_count > 1)
+	if ((report->standalone || report->only_tree) && part_count > 1)
 		return error_usage(err, "%s cannot be combined with other reports", report->name);
 	if (form == FORM_CSV && !report->sheet)
 		return error_usage(err, "%s is not a table, so it has no --csv form", report->name);
@@ -91,15 +93,17 @@ int report_check_form(const struct report *const *reports, size_t count, enum re
 	return result;
 }
 
-static int check_inputs(const struct report *report, const struct query *query, struct error *err)
+static int check_inputs(const struct part *part, const struct query *query, struct error *err)
 {
+	const struct report *report = part->report;
 	unsigned fetched_by_path = report->needs_ends && query->view->status.live ? DATA_ROUTES : 0;
-	bool as_opareport = !query->view->status.live && query->view->fabric->dialect == DIALECT_OPA;
-	unsigned waived = as_opareport ? report->waives : 0;
+	bool as_opareport =
+		!query->view->status.live && query->view->fabric->dialect == DIALECT_OPA;
+	unsigned waived = as_opareport || !part->by_name ? report->waives : 0;
 
 	if (report->needs_ends && !query->destination)
 		return error_usage(err, "%s needs a destination: give -D POINT", report->name);
-	if (report->needs_plan && !query->plan)
+	if (report->needs_plan && !query->plan && (report->sheet || !as_opareport))
 		return error_usage(err, "%s needs a plan: give -T FILE", report->name);
 	if (report->needs_against && !query->against)
 		return error_usage(err, "%s needs something to compare with: give --against FILE",
@@ -200,16 +204,19 @@ int report_print(const struct report *const *reports, size_t count, const struct
 		 struct error *err)
 {
 	struct document document = plan_document(reports, count);
-	struct printer printer = { .options = options, .out = out };
+	struct report_options in_force = *options;
+	struct printer printer = { .options = &in_force, .out = out };
 	struct query queries[2] = { *query, *query };
 	int result = report_check_form(reports, count, options->form, err);
 
+	if (count && reports[0]->only_tree && options->form == FORM_TEXT)
+		in_force.form = FORM_XML;
 	queries[1].view =
 		options->interval ? view_since_baseline(query->view) : view_retain(query->view);
 	for (size_t i = 0; i < document.parts.count && result == 0; i++) {
 		struct part *part = &document.parts.items[i];
 
-		result = check_inputs(part->report, query, err);
+		result = check_inputs(part, query, err);
 		if (result == 0 && part->report->sheet) {
 			part->sheet = sheet_build(part->report->sheet,
 						  &queries[!part->report->keeps_totals], err);

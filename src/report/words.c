@@ -23,8 +23,8 @@ const char *type_word(enum node_type type)
 
 const char *shown_name(const struct printer *printer, node_id node)
 {
-	return printer->options->no_names ? HIDDEN_NAME :
-					    fabric_node_name(printer_fabric(printer), node);
+	return printer->options->no_names ? HIDDEN_NAME
+					  : fabric_node_name(printer_fabric(printer), node);
 }
 
 void print_padded(struct out *out, const char *text, size_t width)
@@ -150,16 +150,16 @@ struct short_text rate_code_word(enum dialect dialect, unsigned code)
 {
 	if (code < 2)
 		return code ? (struct short_text){ "1g" } : (struct short_text){ "any" };
-	return nominal_rate_text(nominal_rate_of_code(dialect, code) ?:
-				 nominal_rate_of_code(DIALECT_IB, code));
+	return nominal_rate_text(nominal_rate_of_code(dialect, code)
+					 ?: nominal_rate_of_code(DIALECT_IB, code));
 }
 
 struct short_text timeout_word(unsigned exponent)
 {
 	/* opareport's figures, which drift from the true ones. */
-	static const uint16_t amounts[] = { 4,	 8,   16, 32, 65, 131, 262, 524, 1,  2,	  4,
-					    8,	 16,  33, 67, 134, 268, 536, 1,	 2,  4,	  8,
-					    16,	 32,  65, 135, 4, 9,   18,  36,	 73, 146 };
+	static const uint16_t amounts[] = { 4,	8,  16, 32,  65,  131, 262, 524, 1,  2,	 4,
+					    8,	16, 33, 67,  134, 268, 536, 1,	 2,  4,	 8,
+					    16, 32, 65, 135, 4,	  9,   18,  36,	 73, 146 };
 	static const char *const units[] = { "us", "ms", "s ", "m " };
 	struct short_text word = { "   0 ms" };
 
@@ -167,6 +167,24 @@ struct short_text timeout_word(unsigned exponent)
 		snprintf(word.text, sizeof(word.text), "%4u %s", amounts[exponent],
 			 units[(exponent >= 8) + (exponent >= 18) + (exponent >= 26)]);
 	return word;
+}
+
+unsigned widths_number(enum dialect dialect, uint16_t widths)
+{
+	static const unsigned ib_lanes[] = { 1, 4, 8, 12, 2 };
+	unsigned bits = 0;
+
+	if (dialect == DIALECT_OPA)
+		return widths >> 1;
+	for (unsigned bit = 0; bit < COUNT_OF(ib_lanes); bit++)
+		bits |= (widths >> ib_lanes[bit] & 1U) << bit;
+	return bits;
+}
+
+unsigned speeds_number(enum dialect dialect, uint16_t speeds)
+{
+	return (speeds & ~(1U << SPEED_UNNAMED)) >>
+	       (dialect == DIALECT_OPA ? SPEED_OPA_12G : SPEED_SDR);
 }
 
 void put_node_type(struct printer *printer, enum node_type type)

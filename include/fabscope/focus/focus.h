@@ -6,6 +6,7 @@
 #include "fabscope/model/selection.h"
 #include "fabscope/model/store.h"
 
+struct plan;
 struct point;
 
 /*
@@ -25,6 +26,13 @@ unsigned point_needs(const struct point *point);
  */
 struct selection *point_match(const struct point *point, const struct view *view,
 			      struct interest *wants, struct error *err);
+
+/*
+ * Adds to a selection of this point, once, what it picks in a plan: so the verify reports can be
+ * focused on what the fabric lacks. Returns how many nodes, managers and links that is.
+ */
+size_t point_match_plan(const struct point *point, const struct plan *plan, enum dialect dialect,
+			struct selection *selection);
 
 /* Says that the point matches nothing, with the nearest names. Returns -1. */
 int point_explain_no_match(const struct point *point, const struct view *view, struct error *err);

@@ -15,7 +15,7 @@ struct plan_port {
 	const char *name;
 	const char *details;
 	const char *cage_label; /* a sheet may give 1/7/2 instead of a number */
-	const char *adapter; /* a sheet may say which of a host's is meant: mlx5_0 */
+	const char *adapter;	/* a sheet may say which of a host's is meant: mlx5_0 */
 	bool has_number;
 	uint8_t number;
 	uint8_t type; /* enum node_type */
@@ -38,6 +38,14 @@ struct plan_node {
 	uint8_t type; /* enum node_type, from the list that it is in */
 	uint32_t line;
 };
+
+static inline struct plan_port plan_node_as_port(const struct plan_node *node)
+{
+	return (struct plan_port){ .node_guid = node->guid,
+				   .name = node->name,
+				   .details = node->details,
+				   .type = node->type };
+}
 
 struct plan {
 	const char *file;
@@ -72,6 +80,9 @@ struct plan_match {
 	struct plan_place *managers;
 	/* By id, the first of the plan's links or nodes that resolved to it, or INDEX_NONE. */
 	uint32_t *link_at_port, *node_at_node;
+	/* Likewise, the first link whose ends are really cabled together, or were until just now.
+	 */
+	uint32_t *met_at_port;
 };
 
 /*

@@ -14,16 +14,19 @@ enum selection_kind {
 };
 
 struct pick {
-	node_id node; /* for a system, each of its nodes is a pick */
-	port_id port; /* NO_PORT unless ports are selected */
+	node_id node;  /* for a system, each of its nodes is a pick */
+	port_id port;  /* NO_PORT unless ports are selected */
 	unsigned slot; /* of an I/O controller */
 };
 
+enum plan_part { PLAN_NODES, PLAN_MANAGERS, PLAN_LINKS, PLAN_PART_COUNT };
+
 struct selection {
 	enum selection_kind kind;
-	LIST(struct pick) picks; /* in the order found */
-	struct bitset nodes; /* picked, or holding a picked port */
-	struct bitset ports; /* picked, or on a picked node */
+	LIST(struct pick) picks;		/* in the order found */
+	struct bitset nodes;			/* picked, or holding a picked port */
+	struct bitset ports;			/* picked, or on a picked node */
+	struct bitset planned[PLAN_PART_COUNT]; /* empty until point_match_plan() */
 };
 
 struct selection *selection_new(const struct fabric *fabric, enum selection_kind kind);

@@ -37,7 +37,8 @@ struct report {
 	int order;
 	unsigned needs; /* enum data that it cannot do without */
 	unsigned uses;	/* enum data that it shows if there is any */
-	/* What of `needs` an Omni-Path snapshot may lack: the printer then does as opareport does. */
+	/* What of `needs` an Omni-Path snapshot may lack: the printer then does as opareport does.
+	 */
 	unsigned waives;
 	/* Optional: more that it shows, depending on the detail level and options. */
 	unsigned (*also_uses)(int detail, const struct report_options *options);
@@ -47,6 +48,7 @@ struct report {
 			    */
 	/* It is a whole document, so it stands alone, and gets neither a root nor a tree. */
 	bool standalone;
+	bool only_tree; /* it stands alone too, and is XML unless JSON is asked for */
 
 	/* Either a sheet, whose rows with TONE_WARNING or worse are faults, */
 	const struct sheet_type *sheet;

@@ -1,0 +1,56 @@
+/* A fabric against its plan, as opareport's verify reports judge it. Any thread. */
+#pragma once
+
+#include "fabscope/analysis/link_scope.h"
+#include "fabscope/model/plan.h"
+
+enum problem {
+	PROBLEM_MISSING,
+	PROBLEM_UNEXPECTED,
+	PROBLEM_MISCONNECTED, /* only one end of a planned link was found */
+	PROBLEM_DUPLICATE,    /* it was found, but is taken, or its ends are not cabled together */
+	PROBLEM_DIFFERENT,
+	PROBLEM_COUNT
+};
+
+enum mismatch {
+	MISMATCH_NAME = 1 << 0,
+	MISMATCH_PORT_GUID = 1 << 1,
+	MISMATCH_TYPE = 1 << 2,
+};
+
+/* A node, a manager or one end of a link. */
+struct verdict_end {
+	struct plan_place place; /* NO_NODE and NO_PORT for what was not found */
+	struct plan_port wanted; /* zero if the plan does not have it */
+	unsigned mismatches;	 /* enum mismatch */
+	bool taken;		 /* found, but not as part of this planned link */
+};
+
+struct verdict {
+	enum problem problem;
+	uint32_t item; /* in the plan's nodes, managers or links; INDEX_NONE if unexpected */
+	struct verdict_end ends[2]; /* the second only for a link */
+	unsigned wanted_rate;	    /* Mb/s, if the link has another; else 0 */
+	bool wrong_mtu;
+};
+
+struct verdicts {
+	LIST(struct verdict) faults;
+	size_t checked, total;
+};
+
+struct verification {
+	struct verdicts of_fabric; /* what is unexpected or different */
+	struct verdicts of_plan;   /* what is missing, misconnected or duplicate */
+	size_t counts[PROBLEM_COUNT];
+};
+
+/* The query must have a plan. */
+struct verification verify_nodes(const struct query *query, enum node_type type);
+struct verification verify_managers(const struct query *query);
+struct verification verify_links(const struct query *query, enum link_scope scope);
+void verification_free(struct verification *verification);
+
+/* The smaller of the MTUs that the link's ends support, or 0. */
+unsigned link_mtu(const struct fabric *fabric, port_id port);

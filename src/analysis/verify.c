@@ -1,0 +1,339 @@
+#include "fabscope/analysis/verify.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "fabscope/analysis/link_rates.h"
+#include "fabscope/model/nominal_rate.h"
+#include "fabscope/model/port_details.h"
+#include "fabscope/model/short_name.h"
+
+struct verifier {
+	const struct query *query;
+	const struct fabric *fabric;
+	const struct plan *plan;
+	struct plan_match *match;
+	struct verification result;
+};
+
+static const struct plan_place nowhere = { NO_NODE, NO_PORT };
+
+static struct verifier begin(const struct query *query)
+{
+	const struct fabric *fabric = query->view->fabric;
+
+	return (struct verifier){ query, fabric, query->plan,
+				  .match = plan_resolve(query->plan, fabric) };
+}
+
+static struct verification finish(struct verifier *verifier)
+{
+	plan_match_free(verifier->match);
+	return verifier->result;
+}
+
+void verification_free(struct verification *verification)
+{
+	free(verification->of_fabric.faults.items);
+	free(verification->of_plan.faults.items);
+}
+
+static void add_fault(struct verifier *verifier, struct verdict verdict, enum problem problem)
+{
+	struct verification *result = &verifier->result;
+	bool of_fabric = problem == PROBLEM_UNEXPECTED || problem == PROBLEM_DIFFERENT;
+	struct verdicts *verdicts = of_fabric ? &result->of_fabric : &result->of_plan;
+
+	verdict.problem = problem;
+	LIST_ADD(&verdicts->faults, verdict);
+	result->counts[problem]++;
+}
+
+static bool is_picked(const struct verifier *verifier, enum plan_part part, uint32_t item)
+{
+	const struct selection *focus = verifier->query->focus;
+
+	return !focus || bitset_has(&focus->planned[part], item);
+}
+
+static bool has_name(const struct verifier *verifier, node_id id, const struct plan_port *wanted)
+{
+	const struct node *node = fabric_node(verifier->fabric, id);
+	const char *alias = fabric_node_name(verifier->fabric, id), *brief;
+	size_t length;
+
+	/* Without a GUID, it was found by that name. */
+	if (!wanted->node_guid || strcmp(wanted->name, node->description) == 0 ||
+	    strcmp(wanted->name, alias) == 0)
+		return true;
+	brief = short_name(node->description, node->type == NODE_SWITCH, &length);
+	return verifier->plan->typed_by_hand &&
+	       (strcasecmp(wanted->name, node->description) == 0 ||
+		strcasecmp(wanted->name, alias) == 0 ||
+		(strlen(wanted->name) == length && strncasecmp(wanted->name, brief, length) == 0));
+}
+
+static unsigned compare_end(const struct verifier *verifier, struct verdict_end *end)
+{
+	const struct plan_port *wanted = &end->wanted;
+	const struct fabric *fabric = verifier->fabric;
+
+	if (wanted->name && !has_name(verifier, end->place.node, wanted))
+		end->mismatches |= MISMATCH_NAME;
+	if (wanted->port_guid &&
+	    wanted->port_guid !=
+		    fabric_port(fabric, fabric_end_port(fabric, end->place.port))->guid)
+		end->mismatches |= MISMATCH_PORT_GUID;
+	if (wanted->type && wanted->type != fabric_node(fabric, end->place.node)->type)
+		end->mismatches |= MISMATCH_TYPE;
+	return end->mismatches;
+}
+
+/* Of a node or a manager that the fabric has. */
+static void judge_found(struct verifier *verifier, struct verdict verdict)
+{
+	verifier->result.of_fabric.checked++;
+	if (verdict.item == INDEX_NONE)
+		add_fault(verifier, verdict, PROBLEM_UNEXPECTED);
+	else if (compare_end(verifier, verdict.ends))
+		add_fault(verifier, verdict, PROBLEM_DIFFERENT);
+}
+
+/* Of one that the plan has. `owner` is the item that stands for what it was found to be. */
+static void judge_planned(struct verifier *verifier, struct verdict verdict, uint32_t owner)
+{
+	verifier->result.of_plan.checked++;
+	if (owner != verdict.item)
+		add_fault(verifier, verdict,
+			  owner == INDEX_NONE ? PROBLEM_MISSING : PROBLEM_DUPLICATE);
+}
+
+static struct verdict node_verdict(const struct plan *plan, uint32_t item, node_id node)
+{
+	struct verdict verdict = { .item = item, .ends[0].place = { node, NO_PORT } };
+
+	if (item != INDEX_NONE)
+		verdict.ends[0].wanted = plan_node_as_port(&plan->nodes.items[item]);
+	return verdict;
+}
+
+struct verification verify_nodes(const struct query *query, enum node_type type)
+{
+	struct verifier verifier = begin(query);
+	const struct plan *plan = query->plan;
+	const uint32_t *item_at = verifier.match->node_at_node;
+	size_t count;
+	const node_id *nodes = fabric_nodes_by_guid(verifier.fabric, &count);
+
+	for (const node_id *id = nodes; id < nodes + count; id++) {
+		const struct node *node = fabric_node(verifier.fabric, *id);
+
+		if (node->type != type || (node_is_aggregation(node) && item_at[*id] == INDEX_NONE))
+			continue;
+		verifier.result.of_fabric.total++;
+		if (selection_has_node(query->focus, *id) ||
+		    is_picked(&verifier, PLAN_NODES, item_at[*id]))
+			judge_found(&verifier, node_verdict(plan, item_at[*id], *id));
+	}
+	for (uint32_t item = 0; item < plan->nodes.count; item++) {
+		node_id id = verifier.match->nodes[item];
+
+		if (plan->nodes.items[item].type != type)
+			continue;
+		verifier.result.of_plan.total++;
+		if (selection_has_node(query->focus, id) || is_picked(&verifier, PLAN_NODES, item))
+			judge_planned(&verifier, node_verdict(plan, item, id),
+				      id == NO_NODE ? INDEX_NONE : item_at[id]);
+	}
+	return finish(&verifier);
+}
+
+static struct plan_place place_of(const struct fabric *fabric, port_id port)
+{
+	return port == NO_PORT ? nowhere
+			       : (struct plan_place){ fabric_port(fabric, port)->node, port };
+}
+
+static struct verdict manager_verdict(const struct verifier *verifier, uint32_t item, port_id port)
+{
+	struct verdict verdict = { .item = item,
+				   .ends[0].place = place_of(verifier->fabric, port) };
+
+	if (item != INDEX_NONE)
+		verdict.ends[0].wanted = verifier->plan->managers.items[item];
+	return verdict;
+}
+
+struct verification verify_managers(const struct query *query)
+{
+	struct verifier verifier = begin(query);
+	struct index item_at = { 0 }; /* by the port of a manager that runs */
+	struct bitset running = bitset_new(verifier.fabric->port_count);
+	size_t count;
+	const struct manager *managers = fabric_managers(verifier.fabric, &count);
+
+	for (size_t i = 0; i < count; i++)
+		bitset_add(&running, managers[i].port);
+	for (uint32_t item = 0; item < query->plan->managers.count; item++) {
+		port_id port = verifier.match->managers[item].port;
+
+		if (!bitset_has(&running, port))
+			port = NO_PORT;
+		else if (index_get(&item_at, port) == INDEX_NONE)
+			index_put(&item_at, port, item);
+		if (selection_has_port(query->focus, port) ||
+		    is_picked(&verifier, PLAN_MANAGERS, item))
+			judge_planned(&verifier, manager_verdict(&verifier, item, port),
+				      index_get(&item_at, port));
+	}
+	for (size_t i = 0; i < count; i++) {
+		port_id port = managers[i].port;
+		uint32_t item = index_get(&item_at, port);
+
+		if (selection_has_port(query->focus, port) ||
+		    is_picked(&verifier, PLAN_MANAGERS, item))
+			judge_found(&verifier, manager_verdict(&verifier, item, port));
+	}
+	verifier.result.of_fabric.total = count;
+	verifier.result.of_plan.total = query->plan->managers.count;
+	index_free(&item_at);
+	free(running.words);
+	return finish(&verifier);
+}
+
+unsigned link_mtu(const struct fabric *fabric, port_id port)
+{
+	return MIN(port_mtu_cap(fabric, port),
+		   port_mtu_cap(fabric, fabric_port(fabric, port)->peer));
+}
+
+/* A sheet may give only the width or only the speed. */
+static unsigned wanted_rate(const struct plan_link *link, enum dialect dialect, struct rate found)
+{
+	struct rate wanted = { link->rate.width ?: found.width, link->rate.speed ?: found.speed,
+			       0 };
+	unsigned mbps = plan_link_rate(link, dialect) ?: nominal_rate(wanted);
+
+	return (found.width || dialect == DIALECT_OPA) && mbps != nominal_rate(found) ? mbps : 0;
+}
+
+static void judge_found_link(struct verifier *verifier, port_id lead)
+{
+	const struct fabric *fabric = verifier->fabric;
+	const struct port *port = fabric_port(fabric, lead);
+	struct verdict verdict = { .item = verifier->match->met_at_port[lead],
+				   .ends = { { place_of(fabric, lead) },
+					     { place_of(fabric, port->peer) } } };
+	unsigned mismatches = 0, mtu = link_mtu(fabric, lead);
+
+	verifier->result.of_fabric.checked++;
+	if (verdict.item == INDEX_NONE) {
+		add_fault(verifier, verdict, PROBLEM_UNEXPECTED);
+		return;
+	}
+
+	const struct plan_link *link = &verifier->plan->links.items[verdict.item];
+
+	for (unsigned end = 0; end < link->end_count; end++) {
+		struct verdict_end *own =
+			&verdict.ends[verifier->match->links[verdict.item][end].port != lead];
+
+		own->wanted = link->ends[end];
+		mismatches |= compare_end(verifier, own);
+	}
+	verdict.wanted_rate = wanted_rate(link, fabric->dialect, port->rate);
+	verdict.wrong_mtu = link->mtu && mtu && link->mtu != mtu;
+	if (mismatches || verdict.wanted_rate || verdict.wrong_mtu)
+		add_fault(verifier, verdict, PROBLEM_DIFFERENT);
+}
+
+/* opareport knows of a port without a link only from a snapshot that was taken with -A. */
+static struct plan_place found_place(const struct verifier *verifier, struct plan_place place)
+{
+	const struct port *port =
+		place.port == NO_PORT ? NULL : fabric_port(verifier->fabric, place.port);
+	bool from_snapshot =
+		verifier->fabric->dialect == DIALECT_OPA && !verifier->query->view->status.live;
+
+	return port && (port->peer != NO_PORT || (from_snapshot && port->known)) ? place : nowhere;
+}
+
+static struct verdict planned_link_verdict(const struct verifier *verifier, uint32_t item)
+{
+	const struct plan_link *link = &verifier->plan->links.items[item];
+	struct verdict verdict = { .item = item };
+
+	for (unsigned end = 0; end < 2; end++) {
+		verdict.ends[end].wanted = link->ends[end];
+		verdict.ends[end].place = found_place(verifier, verifier->match->links[item][end]);
+	}
+	return verdict;
+}
+
+static bool is_in_scope(const struct verifier *verifier, const struct verdict *verdict,
+			enum link_scope scope)
+{
+	const struct verdict_end *ends = verdict->ends;
+	bool internal = verifier->plan->links.items[verdict->item].internal;
+	bool between_switches = true;
+
+	for (unsigned end = 0; end < 2; end++) {
+		node_id node = ends[end].place.node;
+
+		between_switches &= (node == NO_NODE ? ends[end].wanted.type
+						     : fabric_node(verifier->fabric, node)->type) !=
+				    NODE_ADAPTER;
+	}
+	return link_scope_holds(scope, internal, between_switches);
+}
+
+static void judge_planned_link(struct verifier *verifier, struct verdict verdict)
+{
+	unsigned end_count = verifier->plan->links.items[verdict.item].end_count;
+	unsigned found = 0, taken = 0;
+
+	verifier->result.of_plan.checked++;
+	for (unsigned end = 0; end < end_count; end++)
+		found += verdict.ends[end].place.port != NO_PORT;
+	if (found < end_count || !found) {
+		add_fault(verifier, verdict, found ? PROBLEM_MISCONNECTED : PROBLEM_MISSING);
+		return;
+	}
+	for (struct verdict_end *end = verdict.ends; end < verdict.ends + end_count; end++)
+		taken += end->taken = verifier->match->met_at_port[end->place.port] != verdict.item;
+	if (taken)
+		add_fault(verifier, verdict, PROBLEM_DUPLICATE);
+}
+
+struct verification verify_links(const struct query *query, enum link_scope scope)
+{
+	struct verifier verifier = begin(query);
+	struct link_list links = links_in_scope(verifier.fabric, LINKS_ALL, NULL);
+
+	for (size_t i = 0; i < links.ports.count; i++) {
+		port_id lead = links.ports.items[i];
+		uint32_t item = verifier.match->met_at_port[lead];
+
+		if (item == INDEX_NONE && link_is_to_aggregator(verifier.fabric, lead))
+			continue;
+		verifier.result.of_fabric.total++;
+		if (link_is_in_scope(verifier.fabric, scope, lead) &&
+		    (selection_has_link(query->focus, lead,
+					fabric_port(verifier.fabric, lead)->peer) ||
+		     is_picked(&verifier, PLAN_LINKS, item)))
+			judge_found_link(&verifier, lead);
+	}
+	for (uint32_t item = 0; item < query->plan->links.count; item++) {
+		struct verdict verdict = planned_link_verdict(&verifier, item);
+
+		if (is_in_scope(&verifier, &verdict, scope) &&
+		    (selection_has_link(query->focus, verdict.ends[0].place.port,
+					verdict.ends[1].place.port) ||
+		     is_picked(&verifier, PLAN_LINKS, item)))
+			judge_planned_link(&verifier, verdict);
+	}
+	verifier.result.of_plan.total = query->plan->links.count;
+	free(links.ports.items);
+	return finish(&verifier);
+}
