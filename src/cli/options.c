@@ -278,7 +278,7 @@ static char *join_arguments(int argc, char **argv)
 	struct out joined = { 0 };
 
 	for (int i = 1; i < argc; i++)
-		out_printf(&joined, "%s ", argv[i]);
+		out_printf(&joined, "%s%s", i > 1 ? " " : "", argv[i]);
 	return out_take(&joined);
 }
 

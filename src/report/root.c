@@ -16,6 +16,8 @@ void report_open_root(struct printer *printer)
 	tree_attribute(tree, "date", date);
 	tree_attributef(tree, "unixtime", "%lld", (long long)taken);
 	tree_attribute(tree, "options", printer->options->arguments ?: "");
+	if (tree->syntax == TREE_XML)
+		out_char(tree->out, ' ');
 	/* The reports start at the margin. */
 	tree->indent = 0;
 }
