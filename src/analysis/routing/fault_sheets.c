@@ -119,25 +119,32 @@ static struct value get_destination(struct row *row, const struct field *field)
 				  : fabric_node_name(fabric, fabric_port(fabric, owner)->node));
 }
 
+static void judge_routes(struct finding *found, const struct route_check *check, uint64_t unread)
+{
+	uint64_t known = check->routes - unread, broken = check->incomplete - unread;
+	int used = broken ? snprintf(found->verdict, VERDICT_SIZE, "%s of %s routes do not arrive", text_count(broken).text, text_count(known).text)
+			  : snprintf(found->verdict, VERDICT_SIZE, "All %s routes arrive", text_count(known).text);
+
+	if (unread)
+		snprintf(found->verdict + used, VERDICT_SIZE - used, "; %s more meet a table that is missing", text_count(unread).text);
+}
+
 static int find_route_faults(struct finding *found, const struct query *query, struct error *err)
 {
 	struct route_check *check = route_check_run(query, false, err);
+	uint64_t unread = 0;
 
 	if (!check)
 		return -1;
 	for (size_t i = 0; i < check->faults.count; i++) {
 		const struct route_fault *fault = &check->faults.items[i];
 
+		unread += fault->end == ROUTE_UNREAD ? fault->routes : 0;
 		LIST_ADD(&found->rows,
 			 (struct fault_row){ fault->node, fault->port, fault->end,
 					     fault->first_dlid, fault->dlid_count, fault->routes });
 	}
-	if (check->incomplete)
-		snprintf(found->verdict, sizeof(found->verdict), "%s of %s routes do not arrive",
-			 text_count(check->incomplete).text, text_count(check->routes).text);
-	else
-		snprintf(found->verdict, sizeof(found->verdict), "All %s routes arrive",
-			 text_count(check->routes).text);
+	judge_routes(found, check, unread);
 	route_check_free(check);
 	return 0;
 }
