@@ -1,7 +1,6 @@
 """The Route pane and the panes of tables, users and analyses, on files."""
 import unittest
 
-from browsing import fabric_text
 from program import Case
 from snapshots import fat_tree
 from terminal import Terminal
@@ -50,8 +49,8 @@ class RoutePane(Case):
             terminal.wait_for("ring20", "Both ways cross the same links")
 
     def test_a_file_without_tables_says_how_to_get_them(self):
-        with Terminal(self.write("fabric.net", fabric_text())) as terminal:
-            terminal.keys("5", "s", "n1", "Enter", "n9", "Enter")
+        with self.browse(fat_tree(4, routes=False)) as terminal:
+            terminal.keys("5", "s", "n00001", "Enter", "n00008", "Enter")
             terminal.wait_for("no table", "dump_fts")
 
     def test_tables_users_and_paths(self):
@@ -65,7 +64,7 @@ class RoutePane(Case):
             terminal.keys("u")
             terminal.wait_for("1 of 14 pairs")
             terminal.keys("3", "p")
-            terminal.wait_for(r"leaf01 +2 +n00002 hfi1_0 +1 +13 ")
+            terminal.wait_for(r"leaf01 +2 +n00002 hfi1_0 +1 +14 ")
 
     def test_analyses(self):
         with self.browse(ring(6)) as terminal:

@@ -64,7 +64,7 @@ class BesideOpareport(Case):
     def test_hidden_names_and_hardware_only(self):
         path = sick_tree().save(self.folder / "tree.xml")
         for report in REPORTS:
-            self.assert_same(path, "-o", report, "-x", "-N", "-H", *ENDS * (report == "route"))
+            self.assert_same(path, "-o", report, "-x", "-N", *["-H"] * (report != "mcgroups"), *ENDS * (report == "route"))
 
     def test_a_snapshot_without_tables(self):
         path = fat_tree(4, routes=False).save(self.folder / "bare.xml")
