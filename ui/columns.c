@@ -105,6 +105,7 @@ static void measure_sample(struct columns *columns, const struct sheet *sheet)
 			int width = (int)text_columns(text_escape(safe, sizeof(safe), text));
 
 			column->wanted = MAX(column->wanted, width);
+column->used |= width > 0;
 		}
 	}
 }
@@ -158,7 +159,9 @@ void columns_fit(struct columns *columns, int width, int shift, int kept)
 	for (int i = 0; i < columns->count; i++) {
 		struct column *column = &columns->items[i];
 
-		column->width = i > 0 && i <= shift && i != kept ? 0 : column->wanted;
+		bool hidden = (i > 0 && i <= shift) || (column->rank && !column->used);
+
+column->width = hidden && i != kept ? 0 : column->wanted;
 	}
 	give_way(columns, width, kept);
 

@@ -114,6 +114,17 @@ static void draw_busiest(const struct fabric *fabric, const struct busy_cable *b
 	}
 }
 
+/* A tall screen with few findings gives their room to the picture. */
+static int picture_height(const struct pane *pane, const struct tier_summary *summary, int room)
+{
+	enum { FEW_FINDINGS = 10, AROUND_FINDINGS = 3 + ADVICE_HEIGHT };
+	const struct sheet *sheet = table_sheet(pane->table);
+	int least = MIN(2 * (int)summary->count, room - AROUND_FINDINGS);
+	int spare = sheet && sheet->rows.count <= FEW_FINDINGS ? room - FEW_FINDINGS - AROUND_FINDINGS : 0;
+
+	return MAX(room * 9 / 20, MAX(least, spare));
+}
+
 static void draw_picture(struct pane *pane, struct area *area)
 {
 	struct overview *overview = pane->state;
@@ -124,7 +135,7 @@ static void draw_picture(struct pane *pane, struct area *area)
 
 	const struct view *view = job_view(overview->job);
 	struct area rest = *area;
-	int height = MAX(area->height * 9 / 20, MIN(2 * (int)summary->count, area->height - 6));
+	int height = picture_height(pane, summary, area->height);
 	struct area side = area_take_right(&rest, area->width >= LEAST_FOR_SIDE ? SIDE_WIDTH : 0);
 
 	if (side.width) {
@@ -187,6 +198,7 @@ static void draw(struct pane *pane, struct area area)
 {
 	const struct view *view = ui_view(pane->ui);
 
+	table_keep(pane->table);
 	draw_picture(pane, &area);
 
 	struct pen title = pen_next(&area);

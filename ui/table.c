@@ -135,9 +135,13 @@ static void take_listing(struct table *table, const struct listing *listing)
 	for (int i = 0; i < old.count; i++) {
 		int same = columns_find(&table->columns, old.items[i].field->key);
 
-		if (same >= 0)
-			table->columns.items[same].wanted =
-				MAX(table->columns.items[same].wanted, old.items[i].wanted);
+		if (same < 0)
+continue;
+
+struct column *column = &table->columns.items[same];
+
+column->wanted = MAX(column->wanted, old.items[i].wanted);
+column->used |= old.items[i].used;
 	}
 	place_cursor(table);
 }
@@ -287,7 +291,8 @@ void table_draw(struct table *table, struct area area)
 	for (size_t position = table->first; position < end; position++)
 		note_visible(table->ui, cells_row(&table->cells, sheet, &table->columns, position));
 	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift, sorted_column(table));
-	draw_titles(table);
+	if (table->listing->unsearched_count)
+		draw_titles(table);
 	for (size_t position = table->first; position < end; position++)
 		draw_row(table, cells_row(&table->cells, sheet, &table->columns, position),
 			 pen_next(&area));
@@ -306,7 +311,7 @@ void table_draw_status(const struct table *table, struct pen *pen)
 		pen_printf(pen, ROLE_LABEL, "%s of %s %s with ", text_count(row_count(table)).text,
 			   text_count(listing->unsearched_count).text, noun);
 		pen_text(pen, ROLE_MATCH, listing->request.search);
-	} else {
+	} else if (row_count(table) > 1) {
 		pen_printf(pen, ROLE_LABEL, "%s of %s %s", text_count(table->cursor + 1).text,
 			   text_count(row_count(table)).text, noun);
 	}
@@ -372,7 +377,7 @@ static bool move(struct table *table, enum action action)
 static void shift_right(struct table *table)
 {
 	for (int i = table->shift + 1; i < table->columns.count; i++) {
-		if (!table->columns.items[i].width) {
+		if (!table->columns.items[i].width && table->columns.items[i].used) {
 			table->shift++;
 			return;
 		}

@@ -1,8 +1,8 @@
 #include "tier_picture.h"
 
 #include <stdio.h>
-#include <string.h>
 
+#include "fabscope/model/short_name.h"
 #include "marks.h"
 
 enum { LABEL_WIDTH = 15, NAMED_LIMIT = 256, LOAD_BAR = 10, NAME_LIMIT = 24 };
@@ -12,23 +12,22 @@ static size_t divide_up(size_t amount, size_t part)
 	return (amount + part - 1) / part;
 }
 
-/* A host goes by its first word, without its adapter. */
-static size_t short_length(const char *name, unsigned tier)
+static const char *name_of(const struct fabric *fabric, node_id node, size_t *length)
 {
-	return tier == TIER_HOSTS ? strcspn(name, " ") : strlen(name);
+	return short_name(fabric_node_name(fabric, node), fabric_node(fabric, node)->type == NODE_SWITCH, length);
 }
 
 /* The width of a cell with a name in it, or 0 if the names are too many or too long. */
-static int named_width(const struct tier *tier, unsigned level, const struct fabric *fabric)
+static int named_width(const struct tier *tier, const struct fabric *fabric)
 {
 	size_t widest = 0;
 
 	if (tier->members.count > NAMED_LIMIT)
 		return 0;
-	for (size_t i = 0; i < tier->members.count; i++)
-		widest = MAX(
-			widest,
-			short_length(fabric_node_name(fabric, tier->members.items[i].node), level));
+	for (size_t i = 0, length; i < tier->members.count; i++) {
+name_of(fabric, tier->members.items[i].node, &length);
+widest = MAX(widest, length);
+}
 	return widest && widest <= NAME_LIMIT ? (int)widest + 4 : 0;
 }
 
@@ -65,7 +64,7 @@ static int plan_grids(struct tier_grid *grids, const struct tier_summary *summar
 
 	for (unsigned tier = 0; tier < summary->count; tier++) {
 		rows[tier] = 1;
-		named[tier] = named_width(&summary->tiers[tier], tier, fabric);
+		named[tier] = named_width(&summary->tiers[tier], fabric);
 	}
 	for (; spare > 0; spare--) {
 		unsigned neediest = 0;
@@ -116,7 +115,8 @@ static void draw_marks(const struct tier_picture *picture, const struct tier *ti
 
 	for (size_t mark = 0; mark * grid->group < tier->members.count; mark++) {
 		struct tier_member member = worst_of_group(tier, mark * grid->group, grid->group);
-		const char *name = fabric_node_name(fabric, member.node);
+		size_t length;
+const char *name = name_of(fabric, member.node, &length);
 
 		if (mark % grid->columns == 0)
 			line = pen_next(&area);
@@ -131,7 +131,7 @@ static void draw_marks(const struct tier_picture *picture, const struct tier *ti
 			pen_mark(&cell, member.condition);
 		pen_take(&cell, 1);
 		pen_span(&cell, tone == TONE_GOOD ? ROLE_PLAIN : tone_role(tone), name,
-			 short_length(name, level));
+			 length);
 	}
 }
 

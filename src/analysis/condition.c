@@ -116,7 +116,7 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 		return (struct assessment){ CONDITION_SUSPECT, .trouble = troubles.damage };
 	else if (port->state == STATE_INIT || port->state == STATE_ARMED)
 		found.condition = CONDITION_INIT;
-	else if (troubles.congestion.kind <= TROUBLE_CONGESTED)
+	else if (troubles.congestion.kind <= TROUBLE_CONGESTED && troubles.congestion.growing)
 		return (struct assessment){ CONDITION_CONGESTED, .trouble = troubles.congestion };
 	else
 		found.condition = CONDITION_FINE;

@@ -77,7 +77,7 @@ class Terminal:
         self.tmux("resize-window", "-x", columns, "-y", rows)
 
     def screen(self, colours=False):
-        return self.tmux("capture-pane", "-p", *["-e"] * colours)
+        return self.tmux("capture-pane", "-p", *["-e", "-N"] * colours)
 
     def is_drawing(self):
         alternate, keypad = self.tmux("display", "-p", "#{alternate_on} #{keypad_flag}").split()
