@@ -57,7 +57,7 @@ const struct shown_row *cells_row(struct cells *cells, const struct sheet *sheet
 		int width = draw_width(shown->cells[i].text);
 
 		column->wanted = MAX(column->wanted, width);
-column->used |= width > 0;
+		column->used |= width > 0;
 	}
 	return shown;
 }

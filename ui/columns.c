@@ -105,7 +105,7 @@ static void measure_sample(struct columns *columns, const struct sheet *sheet)
 			int width = (int)text_columns(text_escape(safe, sizeof(safe), text));
 
 			column->wanted = MAX(column->wanted, width);
-column->used |= width > 0;
+			column->used |= width > 0;
 		}
 	}
 }
@@ -161,7 +161,7 @@ void columns_fit(struct columns *columns, int width, int shift, int kept)
 
 		bool hidden = (i > 0 && i <= shift) || (column->rank && !column->used);
 
-column->width = hidden && i != kept ? 0 : column->wanted;
+		column->width = hidden && i != kept ? 0 : column->wanted;
 	}
 	give_way(columns, width, kept);
 

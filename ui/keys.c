@@ -63,7 +63,7 @@ const struct action_info action_infos[ACTION_COUNT] = {
 				 NULL },
 
 	[ACTION_RAW_LINES] = { "raw-lines", "r", "The log lines behind an event", "Logs" },
-	[ACTION_VERBOSITY] = { "verbosity", "v", "Set how much fabscope explains", NULL },
+	[ACTION_VERBOSITY] = { "verbosity", "v", "Messages, and how much fabscope explains", NULL },
 
 	[ACTION_EXPORT] = { "export", "e", "Save this view, or a snapshot", "Program" },
 	[ACTION_REFRESH] = { "refresh", "R F5", "Sweep now, and work everything out anew", NULL },

@@ -120,7 +120,9 @@ static int picture_height(const struct pane *pane, const struct tier_summary *su
 	enum { FEW_FINDINGS = 10, AROUND_FINDINGS = 3 + ADVICE_HEIGHT };
 	const struct sheet *sheet = table_sheet(pane->table);
 	int least = MIN(2 * (int)summary->count, room - AROUND_FINDINGS);
-	int spare = sheet && sheet->rows.count <= FEW_FINDINGS ? room - FEW_FINDINGS - AROUND_FINDINGS : 0;
+	int spare = sheet && sheet->rows.count <= FEW_FINDINGS
+			    ? room - FEW_FINDINGS - AROUND_FINDINGS
+			    : 0;
 
 	return MAX(room * 9 / 20, MAX(least, spare));
 }

@@ -136,12 +136,12 @@ static void take_listing(struct table *table, const struct listing *listing)
 		int same = columns_find(&table->columns, old.items[i].field->key);
 
 		if (same < 0)
-continue;
+			continue;
 
-struct column *column = &table->columns.items[same];
+		struct column *column = &table->columns.items[same];
 
-column->wanted = MAX(column->wanted, old.items[i].wanted);
-column->used |= old.items[i].used;
+		column->wanted = MAX(column->wanted, old.items[i].wanted);
+		column->used |= old.items[i].used;
 	}
 	place_cursor(table);
 }

@@ -14,7 +14,8 @@ static size_t divide_up(size_t amount, size_t part)
 
 static const char *name_of(const struct fabric *fabric, node_id node, size_t *length)
 {
-	return short_name(fabric_node_name(fabric, node), fabric_node(fabric, node)->type == NODE_SWITCH, length);
+	return short_name(fabric_node_name(fabric, node),
+			  fabric_node(fabric, node)->type == NODE_SWITCH, length);
 }
 
 /* The width of a cell with a name in it, or 0 if the names are too many or too long. */
@@ -25,9 +26,9 @@ static int named_width(const struct tier *tier, const struct fabric *fabric)
 	if (tier->members.count > NAMED_LIMIT)
 		return 0;
 	for (size_t i = 0, length; i < tier->members.count; i++) {
-name_of(fabric, tier->members.items[i].node, &length);
-widest = MAX(widest, length);
-}
+		name_of(fabric, tier->members.items[i].node, &length);
+		widest = MAX(widest, length);
+	}
 	return widest && widest <= NAME_LIMIT ? (int)widest + 4 : 0;
 }
 
@@ -56,38 +57,18 @@ static struct tier_grid plan_grid(size_t count, int named, int width, int rows)
 	return grid;
 }
 
-/* Each spare row goes to the tier that is squeezed most. Returns the rows that are left. */
+/* From the top, each tier may have a little over its share of the rows. Returns those left. */
 static int plan_grids(struct tier_grid *grids, const struct tier_summary *summary,
 		      const struct fabric *fabric, int width, int spare)
 {
-	int rows[TIER_LIMIT], named[TIER_LIMIT], left = spare;
+	for (int level = (int)summary->count - 1; level >= 0; level--) {
+		const struct tier *tier = &summary->tiers[level];
+		int share = MAX(MIN(spare, spare * 3 / (2 * (level + 1))), 0);
 
-	for (unsigned tier = 0; tier < summary->count; tier++) {
-		rows[tier] = 1;
-		named[tier] = named_width(&summary->tiers[tier], fabric);
+		grids[level] = plan_grid(tier->members.count, named_width(tier, fabric), width, 1 + share);
+		spare -= grids[level].area.height - 1;
 	}
-	for (; spare > 0; spare--) {
-		unsigned neediest = 0;
-		size_t most = 0;
-
-		for (unsigned tier = 0; tier < summary->count; tier++) {
-			size_t need = summary->tiers[tier].members.count *
-				      (size_t)MAX(named[tier], 2) /
-				      (size_t)(rows[tier] * rows[tier]);
-
-			if (need > most && need * rows[tier] > (size_t)width * 3 / 4) {
-				most = need;
-				neediest = tier;
-			}
-		}
-		rows[neediest]++;
-	}
-	for (unsigned tier = 0; tier < summary->count; tier++) {
-		grids[tier] = plan_grid(summary->tiers[tier].members.count, named[tier], width,
-					rows[tier]);
-		left -= grids[tier].area.height - 1;
-	}
-	return left;
+	return spare;
 }
 
 /* Its node is the one in the worst condition, and its load the highest. */
@@ -116,7 +97,7 @@ static void draw_marks(const struct tier_picture *picture, const struct tier *ti
 	for (size_t mark = 0; mark * grid->group < tier->members.count; mark++) {
 		struct tier_member member = worst_of_group(tier, mark * grid->group, grid->group);
 		size_t length;
-const char *name = name_of(fabric, member.node, &length);
+		const char *name = name_of(fabric, member.node, &length);
 
 		if (mark % grid->columns == 0)
 			line = pen_next(&area);
@@ -130,8 +111,7 @@ const char *name = name_of(fabric, member.node, &length);
 		else
 			pen_mark(&cell, member.condition);
 		pen_take(&cell, 1);
-		pen_span(&cell, tone == TONE_GOOD ? ROLE_PLAIN : tone_role(tone), name,
-			 length);
+		pen_span(&cell, tone == TONE_GOOD ? ROLE_PLAIN : tone_role(tone), name, length);
 	}
 }
 
@@ -154,13 +134,13 @@ static void draw_label(const struct tier *tier, unsigned level, const struct tie
 static void describe_bundle(const struct bundle *bundle, const char *noun, int room, char *buffer,
 			    size_t size)
 {
+	bool mixed = bundle->rate_counts[1];
 	int used = snprintf(buffer, size, "%s %s%s", text_count(bundle->cables).text, noun,
 			    bundle->cables == 1 ? "" : "s");
 
 	for (size_t i = 0; i < BUNDLE_RATE_LIMIT && bundle->rate_counts[i]; i++) {
 		struct short_text count = text_count(bundle->rate_counts[i]);
-		int length = snprintf(buffer + used, size - used, ", %s%s%s", i ? count.text : "",
-				      i ? " at " : "", rate_text(bundle->rates[i]).text);
+		int length = snprintf(buffer + used, size - used, ", %s%s%s", mixed ? count.text : "", mixed ? " at " : "", rate_text(bundle->rates[i]).text);
 
 		if (used + length > room) {
 			buffer[used] = '\0';
@@ -214,8 +194,7 @@ static void draw_cables(const struct tier *tier, bool roomy, struct area *area)
 void tier_picture_draw(struct tier_picture *picture, const struct tier_summary *summary,
 		       const struct fabric *fabric, struct area *area, int height)
 {
-	struct area whole = area_take_top(
-		&(struct area){ area->top, area->left, area->height, area->width }, height);
+	struct area whole = { area->top, area->left, MIN(height, area->height), area->width };
 	struct area labels = area_take_left(&whole, LABEL_WIDTH);
 	int spare = whole.height, trunks = 2 * ((int)summary->count - 1);
 
