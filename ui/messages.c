@@ -14,7 +14,7 @@
 #include "facts.h"
 #include "pager.h"
 
-enum { KEPT_LINES = 4096, LINE_SIZE = 256, REFRESH_MS = 250 };
+enum { KEPT_LINES = 4096, LINE_SIZE = 384, INDENT = 9, REFRESH_MS = 250 };
 
 /* There is one sink for the process, and any thread writes to it. */
 static struct {
@@ -63,26 +63,38 @@ void messages_announce(struct ui *ui)
 
 struct messages {
 	struct pager pager;
-	uint64_t end; /* of the copy */
+	uint64_t taken; /* the number of the next kept line to wrap */
+	int width; /* that they were wrapped to */
+	char pieces[KEPT_LINES][LINE_SIZE];
+	uint64_t piece_end;
+	char *lines[KEPT_LINES]; /* the pieces, oldest first */
 	size_t count;
-	char *lines[KEPT_LINES];
-	char copy[KEPT_LINES][LINE_SIZE];
 	size_t asked; /* the subsystem whose level is being chosen; SUBSYSTEM_COUNT is all */
 };
 
-static void copy_new_lines(struct messages *messages)
+static void wrap_line(struct messages *messages, const char *line)
 {
+	for (int indent = 0; *line; indent = INDENT) {
+		const char *piece = line;
+		int length = (int)draw_wrap(piece, MAX(messages->width - indent, 2 * INDENT), &line);
+
+		snprintf(messages->pieces[messages->piece_end++ % KEPT_LINES], LINE_SIZE, "%*s%.*s", indent, "", length, piece);
+	}
+}
+
+static void take_new_lines(struct messages *messages, int width)
+{
+	if (width != messages->width)
+		messages->taken = messages->piece_end = 0;
+	messages->width = width;
 	pthread_mutex_lock(&kept.lock);
-
-	uint64_t first = kept.end - MIN(kept.end, KEPT_LINES);
-
-	for (uint64_t line = MAX(messages->end, first); line < kept.end; line++)
-		memcpy(messages->copy[line % KEPT_LINES], kept.lines[line % KEPT_LINES], LINE_SIZE);
-	messages->end = kept.end;
+	for (uint64_t line = MAX(messages->taken, kept.end - MIN(kept.end, KEPT_LINES)); line < kept.end; line++)
+		wrap_line(messages, kept.lines[line % KEPT_LINES]);
+	messages->taken = kept.end;
 	pthread_mutex_unlock(&kept.lock);
-	messages->count = messages->end - first;
+	messages->count = MIN(messages->piece_end, KEPT_LINES);
 	for (size_t i = 0; i < messages->count; i++)
-		messages->lines[i] = messages->copy[(first + i) % KEPT_LINES];
+		messages->lines[i] = messages->pieces[(messages->piece_end - messages->count + i) % KEPT_LINES];
 }
 
 static struct short_text level_text(int level)
@@ -112,7 +124,7 @@ static void draw(struct pane *pane, struct area area)
 	draw_section(&area, "What fabscope says of its work");
 	/* Away from the end, the lines hold still to be read. */
 	if (is_following(&messages->pager)) {
-		copy_new_lines(messages);
+		take_new_lines(messages, area.width);
 		messages->pager.first = messages->count;
 	}
 	pager_draw(&messages->pager, pane->ui, messages->lines, messages->count, area);

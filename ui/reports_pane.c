@@ -86,7 +86,7 @@ static const struct sheet_type report_sheet = {
 
 static const struct table_spec reports_table = {
 	.sheet = &report_sheet,
-	.columns = "report,summary,needs:1,layout:9",
+	.columns = "report,summary,needs:5,layout:9",
 	.noun = "reports",
 };
 

@@ -165,8 +165,11 @@ static int sorted_column(const struct table *table)
 	return columns_find(&table->columns, table->request.sort);
 }
 
+/* The arrow is for the order that the rows have, and moves when a new sort is done. */
 static void draw_titles(const struct table *table)
 {
+	const struct listing_request *shown = &table->listing->request;
+	int sorted = columns_find(&table->columns, shown->sort);
 	struct pen line = pen_at(table->titles, 0);
 
 	pen_wash(&line, ROLE_COLUMNS);
@@ -177,7 +180,7 @@ static void draw_titles(const struct table *table)
 		if (!column->width)
 			continue;
 		pen_move(&line, GUTTER + column->left);
-		line.wash = i == sorted_column(table) ? ROLE_SORTED : ROLE_COLUMNS;
+		line.wash = i == sorted ? ROLE_SORTED : ROLE_COLUMNS;
 
 		struct pen cell = pen_take(&line, column->width);
 		int spare = pen_room(&cell) - draw_width(column->field->title);
@@ -186,9 +189,9 @@ static void draw_titles(const struct table *table)
 		pen_wash(&cell, line.wash);
 		pen_move(&cell, left ? 0 : spare);
 		pen_text(&cell, ROLE_PLAIN, column->field->title);
-		if (i == sorted_column(table))
+		if (i == sorted)
 			pen_glyphs(pen_room(&cell) ? &cell : &line, ROLE_PLAIN,
-				   table->request.descending ? GLYPH_DOWN : GLYPH_UP, 1);
+				   shown->descending ? GLYPH_DOWN : GLYPH_UP, 1);
 	}
 }
 
@@ -290,7 +293,7 @@ void table_draw(struct table *table, struct area area)
 		cells_reset(&table->cells, height);
 	for (size_t position = table->first; position < end; position++)
 		note_visible(table->ui, cells_row(&table->cells, sheet, &table->columns, position));
-	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift, sorted_column(table));
+	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift, columns_find(&table->columns, table->listing->request.sort));
 	if (table->listing->unsearched_count)
 		draw_titles(table);
 	for (size_t position = table->first; position < end; position++)

@@ -243,13 +243,29 @@ static struct press press_of_code(int code)
 	return (struct press){ .key = code <= UCHAR_MAX ? (unsigned)code : 0 };
 }
 
+/* A key that curses does not know would otherwise act as Esc and a string of other keys. */
+static bool skip_unknown_sequence(void)
+{
+	int code = getch();
+
+	if (code != '[') {
+		if (code != ERR)
+			ungetch(code);
+		return false;
+	}
+	do
+		code = getch();
+	while (code >= ' ' && code < '@');
+	return true;
+}
+
 bool terminal_read(struct press *press)
 {
 	/* Otherwise getch() would show a frame that was only composed. */
 	untouchwin(stdscr);
 	for (int code; (code = getch()) != ERR;) {
 		*press = press_of_code(code);
-		if (press->key)
+		if (press->key && !(code == PRESS_ESCAPE && skip_unknown_sequence()))
 			return true;
 	}
 	return false;

@@ -65,7 +65,8 @@ static int plan_grids(struct tier_grid *grids, const struct tier_summary *summar
 		const struct tier *tier = &summary->tiers[level];
 		int share = MAX(MIN(spare, spare * 3 / (2 * (level + 1))), 0);
 
-		grids[level] = plan_grid(tier->members.count, named_width(tier, fabric), width, 1 + share);
+		grids[level] =
+			plan_grid(tier->members.count, named_width(tier, fabric), width, 1 + share);
 		spare -= grids[level].area.height - 1;
 	}
 	return spare;
@@ -140,7 +141,9 @@ static void describe_bundle(const struct bundle *bundle, const char *noun, int r
 
 	for (size_t i = 0; i < BUNDLE_RATE_LIMIT && bundle->rate_counts[i]; i++) {
 		struct short_text count = text_count(bundle->rate_counts[i]);
-		int length = snprintf(buffer + used, size - used, ", %s%s%s", mixed ? count.text : "", mixed ? " at " : "", rate_text(bundle->rates[i]).text);
+		int length =
+			snprintf(buffer + used, size - used, ", %s%s%s", mixed ? count.text : "",
+				 mixed ? " at " : "", rate_text(bundle->rates[i]).text);
 
 		if (used + length > room) {
 			buffer[used] = '\0';

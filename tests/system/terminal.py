@@ -71,7 +71,10 @@ class Terminal:
 
     def click(self, column, row, button=0):
         """Both count from 0. Buttons 64 and 65 are the wheel."""
-        self.keys(f"\x1b[<{button};{column + 1};{row + 1}M")
+        if self.tmux("display", "-p", "#{mouse_sgr_flag}").strip() == "1":
+            self.keys("".join(f"\x1b[<{button};{column + 1};{row + 1}{end}" for end in "Mm"[:1 + (button < 64)]))
+        else:
+            self.keys("".join(f"\x1b[M{32 + code:c}{33 + column:c}{33 + row:c}" for code in (button, 3)[:1 + (button < 64)]))
 
     def resize(self, columns, rows):
         self.tmux("resize-window", "-x", columns, "-y", rows)

@@ -84,6 +84,11 @@ class Panes(BrowserCase):
         terminal.click(3, 4)
         terminal.wait_for("^ spine1 +switch")
 
+    def test_an_unknown_key_does_nothing(self):
+        terminal = self.browse()
+        terminal.keys("2", "\x1b[27;5;38~", "j")
+        terminal.wait_for("^> leaf2", "2 of 12 nodes")
+
     def test_a_larger_window_gets_more_columns(self):
         terminal = self.browse()
         terminal.keys("3")
@@ -156,7 +161,7 @@ class Reports(BrowserCase):
         terminal = self.browse(self.fabric, "--verbose=format=choice")
         terminal.keys("v")
         terminal.wait_for(r"format +choice", r"\[format=20\].*small.net")
-        terminal.keys("Enter", "Enter", "jjj", "Enter")
+        terminal.keys("Enter", "Enter", "G", "Enter")
         terminal.wait_for(r"mad +trace", r"ui +trace")
 
 
@@ -175,7 +180,7 @@ class Export(BrowserCase):
         self.save(terminal, "a.xml")
         self.assertEqual(rows(self.folder / "a.xml", "-o", "cables"), rows(self.fabric, "-o", "cables"))
         terminal.keys("Enter", "Enter")
-        self.assertIn("n1 mlx5_0 port 1  <->  leaf1 port 1", self.save(terminal, "port.txt"))
+        self.assertIn("n12 mlx5_0 port 1  <->  leaf2 port 4", self.save(terminal, "port.txt"))
         terminal.keys("8/brnodes\r\r")
         self.assertEqual(self.save(terminal, "report"), run(self.fabric, "-q", "-o", "brnodes").stdout)
 
