@@ -64,7 +64,7 @@ void messages_announce(struct ui *ui)
 struct messages {
 	struct pager pager;
 	uint64_t taken; /* the number of the next kept line to wrap */
-	int width; /* that they were wrapped to */
+	int width;	/* that they were wrapped to */
 	char pieces[KEPT_LINES][LINE_SIZE];
 	uint64_t piece_end;
 	char *lines[KEPT_LINES]; /* the pieces, oldest first */
@@ -76,9 +76,11 @@ static void wrap_line(struct messages *messages, const char *line)
 {
 	for (int indent = 0; *line; indent = INDENT) {
 		const char *piece = line;
-		int length = (int)draw_wrap(piece, MAX(messages->width - indent, 2 * INDENT), &line);
+		int length =
+			(int)draw_wrap(piece, MAX(messages->width - indent, 2 * INDENT), &line);
 
-		snprintf(messages->pieces[messages->piece_end++ % KEPT_LINES], LINE_SIZE, "%*s%.*s", indent, "", length, piece);
+		snprintf(messages->pieces[messages->piece_end++ % KEPT_LINES], LINE_SIZE, "%*s%.*s",
+			 indent, "", length, piece);
 	}
 }
 
@@ -88,13 +90,15 @@ static void take_new_lines(struct messages *messages, int width)
 		messages->taken = messages->piece_end = 0;
 	messages->width = width;
 	pthread_mutex_lock(&kept.lock);
-	for (uint64_t line = MAX(messages->taken, kept.end - MIN(kept.end, KEPT_LINES)); line < kept.end; line++)
+	for (uint64_t line = MAX(messages->taken, kept.end - MIN(kept.end, KEPT_LINES));
+	     line < kept.end; line++)
 		wrap_line(messages, kept.lines[line % KEPT_LINES]);
 	messages->taken = kept.end;
 	pthread_mutex_unlock(&kept.lock);
 	messages->count = MIN(messages->piece_end, KEPT_LINES);
 	for (size_t i = 0; i < messages->count; i++)
-		messages->lines[i] = messages->pieces[(messages->piece_end - messages->count + i) % KEPT_LINES];
+		messages->lines[i] =
+			messages->pieces[(messages->piece_end - messages->count + i) % KEPT_LINES];
 }
 
 static struct short_text level_text(int level)

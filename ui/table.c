@@ -293,7 +293,8 @@ void table_draw(struct table *table, struct area area)
 		cells_reset(&table->cells, height);
 	for (size_t position = table->first; position < end; position++)
 		note_visible(table->ui, cells_row(&table->cells, sheet, &table->columns, position));
-	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift, columns_find(&table->columns, table->listing->request.sort));
+	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift,
+		    columns_find(&table->columns, table->listing->request.sort));
 	if (table->listing->unsearched_count)
 		draw_titles(table);
 	for (size_t position = table->first; position < end; position++)

@@ -40,7 +40,8 @@ static int tear_down(void **state)
 static const struct query *look(struct scene *scene)
 {
 	view_release(scene->query.view);
-	scene->query = (struct query){ view_of(&scene->dataset), &scene->thresholds, .node = NO_NODE, .port = NO_PORT };
+	scene->query = (struct query){ view_of(&scene->dataset), &scene->thresholds,
+				       .node = NO_NODE, .port = NO_PORT };
 	return &scene->query;
 }
 
@@ -66,7 +67,9 @@ static void set_rate(struct scene *scene, port_id port, struct rate rate)
 static void count(struct scene *scene, port_id port, uint64_t words, uint64_t errors)
 {
 	struct reading reading = { .at_ms = clock_ms() - 1000,
-				   .present = COUNTER_BIT(COUNTER_XMIT_DATA) | COUNTER_BIT(COUNTER_RCV_DATA) | COUNTER_BIT(COUNTER_SYMBOL_ERRORS) };
+				   .present = COUNTER_BIT(COUNTER_XMIT_DATA) |
+					      COUNTER_BIT(COUNTER_RCV_DATA) |
+					      COUNTER_BIT(COUNTER_SYMBOL_ERRORS) };
 
 	counters_record(scene->dataset.counters, port, &reading, false);
 	reading.at_ms += 1000;
@@ -118,7 +121,8 @@ static void a_stray_host_leaves_a_spine_a_spine(void **state)
 static void each_fault_has_its_condition(void **state)
 {
 	struct scene *scene = *state;
-	static const enum condition expected[] = { CONDITION_DEGRADED, CONDITION_ERRING, CONDITION_DOWN, CONDITION_FINE };
+	static const enum condition expected[] = { CONDITION_DEGRADED, CONDITION_ERRING,
+						   CONDITION_DOWN, CONDITION_FINE };
 
 	set_rate(scene, port_of(scene, "leaf1", 1), (struct rate){ 1, SPEED_EDR, 0 });
 	count(scene, port_of(scene, "n2 mlx5_0", 1), 0, 5);
@@ -130,7 +134,8 @@ static void each_fault_has_its_condition(void **state)
 	struct assessor *assessor = assessor_new(look(scene));
 
 	for (unsigned i = 0; i < COUNT_OF(expected); i++)
-		assert_int_equal(assess_cable(assessor, port_of(scene, "leaf1", i + 1)), expected[i]);
+		assert_int_equal(assess_cable(assessor, port_of(scene, "leaf1", i + 1)),
+				 expected[i]);
 	assert_int_equal(assess_node(assessor, node_of(scene, "leaf1")), CONDITION_ERRING);
 	assert_int_equal(assess_node(assessor, node_of(scene, "leaf2")), CONDITION_FINE);
 	assessor_free(assessor);
@@ -146,14 +151,18 @@ static void a_node_sums_its_traffic_and_sorts_by_it(void **state)
 	count(scene, port_of(scene, "leaf3", 2), 1562500000, 7);
 
 	struct sheet *sheet = build(scene, &node_sheet);
-	const char *const cells[][2] = { { "name", "leaf3" }, { "out", "7.25 GB/s" }, { "load", "50%" }, { "new_errors", "+7" } };
+	const char *const cells[][2] = { { "name", "leaf3" },
+					 { "out", "7.25 GB/s" },
+					 { "load", "50%" },
+					 { "new_errors", "+7" } };
 
 	sheet_sort(sheet, sheet_field(sheet, "out"), true);
 	sheet_row(sheet, 0, &row);
 	for (size_t i = 0; i < COUNT_OF(cells); i++) {
 		const struct field *field = sheet_field(sheet, cells[i][0]);
 
-		assert_string_equal(value_format(field_value(field, &row), field->show, text), cells[i][1]);
+		assert_string_equal(value_format(field_value(field, &row), field->show, text),
+				    cells[i][1]);
 	}
 	sheet_free(sheet);
 }
@@ -164,7 +173,8 @@ static void search_prefers_the_exact_name_and_looks_at_both_ends(void **state)
 	uint32_t best = 0;
 
 	fabric_describe_node(scene->dataset.fabric, node_of(scene, "spine1"), "n1-spine");
-	fabric_set_port_text(scene->dataset.fabric, port_of(scene, "leaf2", 4), PORT_CABLE_LABEL, "C0417");
+	fabric_set_port_text(scene->dataset.fabric, port_of(scene, "leaf2", 4), PORT_CABLE_LABEL,
+			     "C0417");
 
 	struct sheet *nodes = build(scene, &node_sheet), *links = build(scene, &link_sheet);
 
@@ -181,7 +191,9 @@ static void search_prefers_the_exact_name_and_looks_at_both_ends(void **state)
 
 static void columns_never_overlap_or_lose_the_sorted_one(void **state)
 {
-	static const struct field fields[] = { { .show = SHOW_TEXT }, { .show = SHOW_COUNT }, { .show = SHOW_PERCENT } };
+	static const struct field fields[] = { { .show = SHOW_TEXT },
+					       { .show = SHOW_COUNT },
+					       { .show = SHOW_PERCENT } };
 	uint64_t seed = 7;
 
 	(void)state;
@@ -193,7 +205,10 @@ static void columns_never_overlap_or_lose_the_sorted_one(void **state)
 		for (int i = 0; i < columns.count; i++) {
 			uint32_t kind = random_below(&seed, COUNT_OF(fields));
 
-			columns.items[i] = (struct column){ &fields[kind], (int)random_below(&seed, 10), 1 + (int)random_below(&seed, kind ? 12 : 70), .used = true };
+			columns.items[i] =
+				(struct column){ &fields[kind], (int)random_below(&seed, 10),
+						 1 + (int)random_below(&seed, kind ? 12 : 70),
+						 .used = true };
 		}
 		columns_fit(&columns, width, (int)random_below(&seed, 3), kept);
 		assert_true(columns.items[0].width && columns.items[kept].width);
@@ -203,7 +218,8 @@ static void columns_never_overlap_or_lose_the_sorted_one(void **state)
 			if (!column->width)
 				continue;
 			assert_true(column->left > end);
-			assert_true(column->field->show == SHOW_TEXT || column->width >= column->wanted);
+			assert_true(column->field->show == SHOW_TEXT ||
+				    column->width >= column->wanted);
 			end = column->left + column->width;
 		}
 		assert_true(end <= width);
@@ -213,11 +229,15 @@ static void columns_never_overlap_or_lose_the_sorted_one(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup_teardown(pulled_cables_do_not_reshape_the_tiers, set_up, tear_down),
-		cmocka_unit_test_setup_teardown(a_stray_host_leaves_a_spine_a_spine, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(pulled_cables_do_not_reshape_the_tiers, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(a_stray_host_leaves_a_spine_a_spine, set_up,
+						tear_down),
 		cmocka_unit_test_setup_teardown(each_fault_has_its_condition, set_up, tear_down),
-		cmocka_unit_test_setup_teardown(a_node_sums_its_traffic_and_sorts_by_it, set_up, tear_down),
-		cmocka_unit_test_setup_teardown(search_prefers_the_exact_name_and_looks_at_both_ends, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(a_node_sums_its_traffic_and_sorts_by_it, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(
+			search_prefers_the_exact_name_and_looks_at_both_ends, set_up, tear_down),
 		cmocka_unit_test(columns_never_overlap_or_lose_the_sorted_one),
 	};
 
