@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { HISTORY_LIMIT = 12, HISTORY_REACH = 16 * 1024, RECORD_VALUE_WIDTH = 22 };
+enum { RECORD_VALUE_WIDTH = 22 };
 
 struct facts facts_begin(struct area *area, int label_width, int value_width)
 {
@@ -65,40 +65,4 @@ void draw_record(struct area *area, const struct layout *layout, struct bytes re
 	     field < layout->fields + layout->field_count; field++)
 		facts_add_toned(&facts, field->name, TONE_PLAIN,
 				layout_format(field, record.data, text, sizeof(text)));
-}
-
-static bool concerns(const struct fabric *fabric, const struct journal_entry *entry, node_id node,
-		     port_id port)
-{
-	if (port != NO_PORT)
-		return entry->port == port || entry->peer == port || entry->old_peer == port;
-	return entry->node == node ||
-	       (entry->peer != NO_PORT && fabric_port(fabric, entry->peer)->node == node);
-}
-
-void draw_history(struct area *area, const struct view *view, node_id node, port_id port)
-{
-	const struct journal *journal = view->journal;
-	uint64_t oldest = MAX(journal->first, journal->end - MIN(journal->end, HISTORY_REACH));
-	char text[CELL_SIZE];
-	int shown = 0;
-
-	for (uint64_t number = journal->end; number-- > oldest && shown < HISTORY_LIMIT;) {
-		const struct journal_entry *entry = journal_entry(journal, number);
-		port_id own = entry->node == node ? entry->port : entry->peer;
-
-		if (!concerns(view->fabric, entry, node, port))
-			continue;
-		if (!shown++)
-			draw_section(area, "Events, newest first");
-
-		struct pen pen = pen_next(area);
-
-		pen_printf(&pen, ROLE_QUIET, " %s  ", text_time_of_day(entry->at_ms).text);
-		if (port == NO_PORT && own != NO_PORT)
-			pen_printf(&pen, ROLE_LABEL, "port %u  ",
-				   fabric_port(view->fabric, own)->number);
-		pen_text(&pen, ROLE_PLAIN,
-			 journal_describe(view->fabric, entry, text, sizeof(text)));
-	}
 }

@@ -21,5 +21,3 @@ void facts_add_toned(struct facts *facts, const char *label, enum tone tone, con
 void draw_section(struct area *area, const char *title);
 /* A section with every field of a record. Nothing if the record is absent or short. */
 void draw_record(struct area *area, const struct layout *layout, struct bytes record);
-/* What the journal holds about a port's cable, or about a node if the port is NO_PORT. */
-void draw_history(struct area *area, const struct view *view, node_id node, port_id port);

@@ -62,7 +62,9 @@ const struct action_info action_infos[ACTION_COUNT] = {
 	[ACTION_COUNT_PATHS] = { "count-paths", "p", "In Links: count the paths on each cable",
 				 NULL },
 
-	[ACTION_RAW_LINES] = { "raw-lines", "r", "The log lines behind an event", "Logs" },
+	[ACTION_RAW_LINES] = { "raw-lines", "r", "Its events; on an event, the lines behind it",
+			       "Logs" },
+	[ACTION_FOCUS_JOB] = { "focus-job", "J", "In Events: focus on the MPI job's hosts", NULL },
 	[ACTION_VERBOSITY] = { "verbosity", "v", "Messages, and how much fabscope explains", NULL },
 
 	[ACTION_EXPORT] = { "export", "e", "Save this view, or a snapshot", "Program" },

@@ -184,6 +184,8 @@ static int set_first_scopes(struct ui *ui, struct error *err)
 			return -1;
 	if (setup->destination)
 		ui_show_tab(ui, TAB_ROUTE);
+	else if (ui->setup->starts_on_events)
+		ui_show_tab(ui, TAB_EVENTS);
 	return 0;
 }
 

@@ -24,6 +24,7 @@ enum {
 struct node_state {
 	struct front_panel panel;
 	struct scroll below;
+	struct history port_history, node_history;
 };
 
 static const struct table_spec ports_table = {
@@ -50,6 +51,14 @@ static void open_node(struct pane *pane)
 			start = port;
 	if (start != NO_PORT)
 		table_seek(pane->table, start);
+}
+
+static void close_node(struct pane *pane)
+{
+	struct node_state *state = pane->state;
+
+	history_free(&state->port_history);
+	history_free(&state->node_history);
 }
 
 static void draw_title(const struct pane *pane, struct pen pen)
@@ -139,7 +148,8 @@ static void draw_identity(const struct pane *pane, struct area *area)
 
 static void draw_below(struct pane *pane, struct area area, bool with_port)
 {
-	struct scroll *scroll = &((struct node_state *)pane->state)->below;
+	struct node_state *state = pane->state;
+	struct scroll *scroll = &state->below;
 	struct query query = ui_query(pane->ui);
 	const struct fabric *fabric = query.view->fabric;
 	port_id port = table_subject(pane->table).port;
@@ -151,12 +161,14 @@ static void draw_below(struct pane *pane, struct area area, bool with_port)
 
 		draw_section(&page, subject_name(fabric, subject_of_port(fabric, port), name,
 						 sizeof(name)));
-		draw_port_details(&query, port, &page);
+		draw_port_details(pane->ui, port, &state->port_history, &page);
 	}
+	if (query.detail >= DETAIL_PORTS && (is_switch || port == NO_PORT))
+		history_draw(&state->node_history, pane->ui, subject_of_node(pane->subject.node),
+			     &page);
 	if (query.detail >= DETAIL_PORTS)
 		draw_identity(pane, &page);
 	if (is_switch && query.detail >= DETAIL_NODE_RECORDS) {
-		draw_history(&page, query.view, pane->subject.node, NO_PORT);
 		draw_record(&page,
 			    fabric->dialect == DIALECT_IB ? &ib_switch_info_layout
 							  : &opa_switch_info_layout,
@@ -284,6 +296,7 @@ const struct pane_type node_pane = {
 	.state_size = sizeof(struct node_state),
 	.shows_detail = true,
 	.open = open_node,
+	.close = close_node,
 	.draw = draw,
 	.act = act,
 	.click = click,

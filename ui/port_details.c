@@ -196,8 +196,9 @@ void draw_port_records(const struct fabric *fabric, port_id port, struct area *a
 			    fabric_port_record(fabric, port, PORT_VENDOR_INFO));
 }
 
-void draw_port_details(const struct query *query, port_id port, struct area *area)
+void draw_port_details(struct ui *ui, port_id port, struct history *history, struct area *area)
 {
+	const struct query asked = ui_query(ui), *query = &asked;
 	const struct view *view = query->view;
 	const port_id ends[2] = { port, fabric_far_end(view->fabric, port) };
 
@@ -210,9 +211,9 @@ void draw_port_details(const struct query *query, port_id port, struct area *are
 			area);
 	if (query->detail < DETAIL_SETTINGS)
 		return;
+	history_draw(history, ui, subject_of_port(view->fabric, port), area);
 	draw_both_ends(query, ends, "Settings", settings, area);
 	draw_both_ends(query, ends, "Module", module, area);
-	draw_history(area, view, fabric_port(view->fabric, port)->node, port);
 	draw_down_log(view->fabric, port, area);
 	if (query->detail >= DETAIL_RECORDS)
 		draw_port_records(view->fabric, port, area);

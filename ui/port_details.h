@@ -1,7 +1,7 @@
 /* All that is known of a port and its cable, by detail level. The browser's thread only. */
 #pragma once
 
-#include "draw.h"
+#include "history.h"
 
 enum {
 	DETAIL_ENDS = 1, /* both ends, with the counters that have something to say */
@@ -11,6 +11,6 @@ enum {
 };
 
 /* Takes the lines that it needs from the top of *area. */
-void draw_port_details(const struct query *query, port_id port, struct area *area);
+void draw_port_details(struct ui *ui, port_id port, struct history *history, struct area *area);
 /* Every field of the port's own records. */
 void draw_port_records(const struct fabric *fabric, port_id port, struct area *area);

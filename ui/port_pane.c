@@ -3,6 +3,11 @@
 #include "port_details.h"
 #include "scroll.h"
 
+struct port_page {
+	struct scroll scroll;
+	struct history history;
+};
+
 static port_id far_end(const struct pane *pane)
 {
 	return fabric_far_end(ui_view(pane->ui)->fabric, pane->subject.port);
@@ -25,14 +30,19 @@ static void draw_title(const struct pane *pane, struct pen pen)
 
 static void draw(struct pane *pane, struct area area)
 {
-	struct query query = ui_query(pane->ui);
+	struct port_page *state = pane->state;
 
 	draw_title(pane, pen_next(&area));
 
-	struct area page = scroll_open(pane->state, area);
+	struct area page = scroll_open(&state->scroll, area);
 
-	draw_port_details(&query, pane->subject.port, &page);
-	scroll_close(pane->state, page);
+	draw_port_details(pane->ui, pane->subject.port, &state->history, &page);
+	scroll_close(&state->scroll, page);
+}
+
+static void close_port(struct pane *pane)
+{
+	history_free(&((struct port_page *)pane->state)->history);
 }
 
 static void step_port(struct pane *pane, int step)
@@ -57,7 +67,7 @@ static bool act(struct pane *pane, enum action action)
 	else if (action == ACTION_LEFT || action == ACTION_RIGHT)
 		step_port(pane, action == ACTION_LEFT ? -1 : 1);
 	else
-		return scroll_act(pane->state, action);
+		return scroll_act(&((struct port_page *)pane->state)->scroll, action);
 	return true;
 }
 
@@ -85,8 +95,9 @@ static void add_hints(struct pane *pane, struct hints *hints)
 const struct pane_type port_pane = {
 	.title = "Port",
 	.help = "Both ends of one cable. Detail 0 is its status; 1 adds state, traffic and errors; 2 settings, the modules and events; 3 every counter; 4 every field of PortInfo. Left and Right step through the node's ports.",
-	.state_size = sizeof(struct scroll),
+	.state_size = sizeof(struct port_page),
 	.shows_detail = true,
+	.close = close_port,
 	.draw = draw,
 	.act = act,
 	.want = want,

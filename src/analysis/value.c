@@ -44,7 +44,7 @@ static void format_uint(uint64_t uint, enum show show, const char *mark, char bu
 	if (show == SHOW_GUID)
 		snprintf(buffer, CELL_SIZE, "0x%016" PRIx64, uint);
 	else if (show == SHOW_TIME)
-		snprintf(buffer, CELL_SIZE, "%s", text_time_of_day((int64_t)uint).text);
+		snprintf(buffer, CELL_SIZE, "%s", text_recent_time((int64_t)uint).text);
 	else if (show == SHOW_COUNT || show == SHOW_CHANGE)
 		snprintf(buffer, CELL_SIZE, "%s%s%s", show == SHOW_CHANGE && uint ? "+" : "",
 			 text_count(uint).text, mark);

@@ -6,8 +6,11 @@
 
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/link_rates.h"
+#include "logs/places.h"
 
 enum { ERRING_MS = 10 * 1000, TIMELINE_LIMIT = 500 };
+/* The timeline shows no dates. */
+enum { LOG_MEMORY_MS = 12 * 3600 * 1000 };
 
 static const struct {
 	const char *word;
@@ -66,10 +69,12 @@ static bool concerns(const struct watch *watch, port_id port)
 				   port == watch->ends[0] || port == watch->ends[1]);
 }
 
-static enum tone entry_tone(const struct journal_entry *entry)
+enum tone journal_entry_tone(const struct journal_entry *entry)
 {
 	if (entry->kind == JOURNAL_LINK_DOWN)
 		return TONE_BAD;
+	if (entry->kind == JOURNAL_NODE_GONE || entry->kind == JOURNAL_NODE_SILENT)
+		return TONE_WARNING;
 	if (entry->kind != JOURNAL_LINK_UP && entry->kind != JOURNAL_LINK_RATE)
 		return TONE_PLAIN;
 
@@ -91,7 +96,7 @@ static void read_journal(struct watch *watch, const struct view *view)
 
 		if (!concerns(watch, entry->port) && !concerns(watch, entry->peer))
 			continue;
-		add_moment(watch, entry->at_ms, entry_tone(entry),
+		add_moment(watch, entry->at_ms, journal_entry_tone(entry),
 			   journal_describe(view->fabric, entry, text, sizeof(text)));
 		/* What these ports did with other cables says nothing of this one. */
 		if (concerns(watch, entry->port) && concerns(watch, entry->peer) &&
@@ -99,6 +104,32 @@ static void read_journal(struct watch *watch, const struct view *view)
 			expect(watch, entry->old_rate);
 	}
 	watch->journal_next = journal->end;
+}
+
+static void read_logs(struct watch *watch, const struct view *view, int64_t now_ms)
+{
+	const struct logbook *book = view->logs;
+	struct places places = { .view = view };
+	uint64_t first = book->occurrences - MIN(book->occurrences, LOG_RECENT_LIMIT);
+	char text[sizeof(watch->timeline.items->text)];
+
+	for (uint64_t at = MAX(watch->log_next, first); at < book->occurrences; at++) {
+		const struct log_occurrence *occurrence = logbook_occurrence(book, at);
+		const struct log_event *event = logbook_event(book, occurrence->event);
+		enum tone tone = log_kind_tone(event->kind);
+
+		if (tone < TONE_NOTICE || now_ms - occurrence->at_ms > LOG_MEMORY_MS)
+			continue;
+
+		struct place place = places_find(&places, &event->subject);
+
+		if (!concerns(watch, place.port) && !concerns(watch, place.peer))
+			continue;
+		snprintf(text, sizeof(text), "log: %s", logbook_text(book, event->text));
+		add_moment(watch, occurrence->at_ms, tone, text);
+	}
+	watch->log_next = book->occurrences;
+	places_free(&places);
 }
 
 /* Follows whichever end is still plugged in. */
@@ -220,6 +251,8 @@ bool watch_update(struct watch *watch, const struct view *view, int64_t now_ms)
 
 	find_ends(watch, view->fabric);
 	read_journal(watch, view);
+	if (view->logs)
+		read_logs(watch, view, now_ms);
 	expect_like_siblings(watch, view->fabric);
 	note_counters(watch, view, now_ms);
 	watch->verdict = judge(watch, view);

@@ -203,23 +203,28 @@ struct short_text text_duration(int64_t ms)
 	return result;
 }
 
-struct short_text text_date_time(int64_t ms)
+static struct short_text local_time(int64_t ms, const char *format)
 {
 	struct short_text result = { "" };
 	time_t seconds = ms / 1000;
 	struct tm local;
 
 	if (localtime_r(&seconds, &local))
-		strftime(result.text, sizeof(result.text), "%F %T", &local);
+		strftime(result.text, sizeof(result.text), format, &local);
 	return result;
+}
+
+struct short_text text_date_time(int64_t ms)
+{
+	return local_time(ms, "%F %T");
 }
 
 struct short_text text_time_of_day(int64_t ms)
 {
-	struct short_text result = text_date_time(ms);
-	const char *space = strchr(result.text, ' ');
+	return local_time(ms, "%T");
+}
 
-	if (space)
-		text_copy(result.text, sizeof(result.text), space + 1);
-	return result;
+struct short_text text_recent_time(int64_t ms)
+{
+	return local_time(ms, time(NULL) - ms / 1000 < 12 * 3600 ? "%T" : "%b %d %R");
 }

@@ -5,6 +5,7 @@
 #include "fabscope/base/clock.h"
 #include "fabscope/base/verbose.h"
 #include "fabscope/focus/focus.h"
+#include "fabscope/logs/logs.h"
 #include "progress_line.h"
 #include "run.h"
 #include "source.h"
@@ -193,6 +194,20 @@ static int read_again_after_interval(struct batch *batch, int64_t started_us,
 	return fetch(batch, &(struct interest){ .data = DATA_COUNTERS }, scope, err);
 }
 
+static int read_logs(struct batch *batch, struct error *err)
+{
+	const struct source *source = &batch->source;
+	struct progress_line line;
+
+	progress_line_start(&line, "Reading the logs", batch->printing.quiet);
+
+	int result =
+		logs_read(source->logs, source->store, source->has_logs_alone, &line.progress, err);
+
+	progress_line_stop(&line);
+	return result;
+}
+
 static int gather(struct batch *batch, struct error *err)
 {
 	unsigned data = (batch->report_data | batch->point_data) & ~DATA_PATH_RECORDS;
@@ -330,6 +345,8 @@ int run_reports(const struct options *options, const struct configuration *confi
 		result = source_open(&batch.source, options, configuration,
 				     batch.report_data | batch.point_data, err);
 	}
+	if (result == 0 && batch.source.logs)
+		result = read_logs(&batch, err);
 	if (result == 0)
 		result = gather(&batch, err);
 	if (result == 0)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "fabscope/logs/logs.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/ui/ui.h"
 #include "run.h"
@@ -46,6 +47,7 @@ static int browse(struct source *source, struct error *err)
 		.focus = options->focus,
 		.source = options->source,
 		.destination = options->destination,
+		.starts_on_events = source->has_logs_alone,
 		.detail = options->detail,
 		.context = source,
 		.list_ports = on_local_port ? list_ports : NULL,
@@ -56,6 +58,9 @@ static int browse(struct source *source, struct error *err)
 	if (!isatty(STDIN_FILENO) && !freopen("/dev/tty", "r", stdin))
 		return error_set(err, "cannot read keys from the terminal: %s", strerror(errno));
 	if (source->discovery && discover_start(source->discovery, err) < 0)
+		return -1;
+	if (source->logs &&
+	    logs_follow(source->logs, source->store, source->has_logs_alone, err) < 0)
 		return -1;
 	return ui_run(&setup, err);
 }

@@ -48,6 +48,8 @@ static const char *implied_report(const struct options *options)
 
 	if (options->check)
 		return "health";
+	if (options->logs.count && (!isatty(STDOUT_FILENO) || printing->form != FORM_TEXT))
+		return "events";
 	if (printing->form == FORM_CSV)
 		return "cables";
 	if (!isatty(STDOUT_FILENO) || printing->form != FORM_TEXT || printing->interval ||

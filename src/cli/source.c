@@ -2,9 +2,11 @@
 
 #include "fabscope/analysis/cabling.h"
 #include "fabscope/analysis/changes.h"
+#include "fabscope/base/verbose.h"
 #include "fabscope/format/load.h"
 #include "fabscope/format/name_map.h"
 #include "fabscope/format/plan_file.h"
+#include "fabscope/logs/logs.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/sim/sim.h"
 
@@ -29,8 +31,8 @@ static struct store *new_store(struct source *source)
 	return store;
 }
 
-static int load_files(struct store *store, const char *const *paths,
-		      size_t count, unsigned wanted, struct error *err)
+static int load_files(struct store *store, const char *const *paths, size_t count, unsigned wanted,
+		      struct error *err)
 {
 	struct dataset dataset;
 
@@ -57,13 +59,19 @@ static int load_against(struct source *source, struct error *err)
 static int load_extras(struct source *source, struct error *err)
 {
 	const struct options *options = source->options;
-	const char *map = settings_text(&source->configuration->settings, "fabric", "node_name_map", "");
+	const char *map =
+		settings_text(&source->configuration->settings, "fabric", "node_name_map", "");
 
 	source->names = name_map_load(*map ? map : NULL, err);
 	if (!source->names)
 		return -1;
 	source->plan = options->plan ? plan_load(options->plan, err) : NULL;
 	if (options->plan && !source->plan)
+		return -1;
+	source->logs = options->logs.count
+			       ? logs_open(options->logs.items, options->logs.count, err)
+			       : NULL;
+	if (options->logs.count && !source->logs)
 		return -1;
 	return options->against.count ? load_against(source, err) : 0;
 }
@@ -95,6 +103,15 @@ static int attach(struct source *source, struct transport transport, struct erro
 	return source->discovery ? 0 : -1;
 }
 
+static bool can_do_with_logs_alone(const struct options *options)
+{
+	bool alone = options->logs.count && !options->demo && !options->adapter && !options->port;
+
+	for (size_t i = 0; i < options->reports.count; i++)
+		alone &= options->reports.items[i]->without_fabric;
+	return alone && !options->clearing;
+}
+
 int source_open(struct source *source, const struct options *options,
 		const struct configuration *configuration, unsigned wanted, struct error *err)
 {
@@ -105,12 +122,17 @@ int source_open(struct source *source, const struct options *options,
 	if (load_extras(source, err) < 0)
 		return -1;
 	if (options->files.count)
-		return load_files(source->store, options->files.items, options->files.count,
-				  wanted, err);
+		return load_files(source->store, options->files.items, options->files.count, wanted,
+				  err);
 	if ((options->demo ? open_demo(options->demo, &transport, err)
-			   : local_open(options->adapter, options->port, &transport, err)) < 0)
+			   : local_open(options->adapter, options->port, &transport, err)) == 0)
+		return attach(source, transport, err);
+	if (!can_do_with_logs_alone(options))
 		return -1;
-	return attach(source, transport, err);
+	VERBOSE(SUBSYSTEM_LOGS, LEVEL_CHOICE, "using the logs alone, and no fabric: %.*s",
+		(int)strcspn(err->message, "\n"), err->message);
+	source->has_logs_alone = true;
+	return 0;
 }
 
 static void detach(struct source *source)
@@ -122,6 +144,7 @@ static void detach(struct source *source)
 
 void source_close(struct source *source)
 {
+	logs_close(source->logs);
 	detach(source);
 	view_release(source->against);
 	plan_free(source->plan);
@@ -136,7 +159,8 @@ int source_change_port(struct source *source, const char *name, struct error *er
 	if (local_open(name, NULL, &transport, err) < 0)
 		return -1;
 	moved.store = new_store(source);
-	if (attach(&moved, transport, err) < 0 || discover_start(moved.discovery, err) < 0) {
+	if (attach(&moved, transport, err) < 0 || discover_start(moved.discovery, err) < 0 ||
+	    (source->logs && logs_follow(source->logs, moved.store, false, err) < 0)) {
 		detach(&moved);
 		return -1;
 	}

@@ -12,6 +12,8 @@ struct source {
 	const struct view *against;
 	struct plan *plan;
 	struct name_map *names;
+	struct logs *logs; /* opened, and not yet read */
+	bool has_logs_alone;
 };
 
 /* Files are read now, at least for the enum data in `wanted`. Close *source whatever the result. */

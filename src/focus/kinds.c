@@ -4,11 +4,13 @@
 #include <strings.h>
 
 #include "fabscope/model/cable.h"
+#include "fabscope/model/logbook.h"
 #include "fabscope/model/module_words.h"
 #include "fabscope/model/nominal_rate.h"
 #include "fabscope/model/opa.h"
 #include "fabscope/model/port_details.h"
 #include "fabscope/model/route.h"
+#include "fabscope/model/short_name.h"
 #include "point.h"
 
 enum { EXACT, GLOB };
@@ -88,6 +90,16 @@ static bool has_gid(const struct point *point, const struct view *view, port_id 
 {
 	return has_port_guid(point, view, id) &&
 	       port_subnet_prefix(view->fabric, id) == point->subnet_prefix;
+}
+
+static bool is_in_job(const struct point *point, const struct view *view, node_id id)
+{
+	size_t length;
+	const char *host = short_name(fabric_node_name(view->fabric, id), false, &length);
+
+	(void)point;
+	return view->logs && fabric_node(view->fabric, id)->type == NODE_ADAPTER &&
+	       index_get(&view->logs->hosts.keys, log_host_key(host, length)) != INDEX_NONE;
 }
 
 static bool is_master(const struct point *point, const struct view *view, port_id id)
@@ -276,6 +288,8 @@ static const struct word crc_modes[] = {
 static const struct word led_states[] = { { "on", true }, { "off", false }, { 0 } };
 static const struct word controller_types[] = { { "SRP", true }, { "OTHER", false }, { 0 } };
 
+static const struct word job_parts[] = { { "hosts", 0 }, { 0 } };
+
 const struct point_kind bare_kind = { .name = "",
 				      .argument = "NAME",
 				      .type = VALUE_NAMES,
@@ -336,6 +350,8 @@ const struct point_kind point_kinds[] = {
 	{ "sm", NULL, "the master subnet manager's port",
 	  .needs = DATA_MANAGERS, .source = "no master subnet manager is known",
 	  .port_test = is_master },
+	{ "job", "hosts", "the hosts that an Open MPI job's output names",
+	  WORDS(job_parts), .source = "it looks in a job's output: see --log", .node_test = is_in_job },
 	{ "route", "POINT:POINT", "the ports on the way from one point to the other",
 	  .type = VALUE_ROUTE, .needs = DATA_LIDS | DATA_LINEAR, .select = select_route },
 

@@ -1,5 +1,7 @@
 #include "fabscope/model/logbook.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,6 +102,16 @@ void logbook_release(const struct logbook *shared)
 	paged_blobs_free(&book->raw_lines);
 	paged_free(&book->recent);
 	free(book);
+}
+
+uint64_t log_host_key(const char *name, size_t length)
+{
+	char lower[HOST_NAME_MAX];
+
+	length = MIN(length, sizeof(lower));
+	for (size_t i = 0; i < length; i++)
+		lower[i] = (char)tolower((unsigned char)name[i]);
+	return index_hash(lower, length);
 }
 
 static const struct log_fact *fact_in(const struct logbook *book, const struct index *index,

@@ -33,7 +33,7 @@ struct watch {
 	int64_t clean_since_ms;
 	LIST(struct moment) timeline; /* oldest first */
 
-	uint64_t journal_next;
+	uint64_t journal_next, log_next;
 	int64_t baseline_ms;
 	bool erring;
 };
@@ -43,6 +43,7 @@ void watch_begin(struct watch *watch, const struct view *view, port_id port, int
 bool watch_update(struct watch *watch, const struct view *view, int64_t now_ms);
 void watch_free(struct watch *watch);
 
+enum tone journal_entry_tone(const struct journal_entry *entry);
 const char *verdict_word(enum verdict verdict); /* "DOWN" */
 enum tone verdict_tone(enum verdict verdict);
 /* What follows the word: "for 8 s, was 4x EDR". Outside text. Returns `buffer`. */

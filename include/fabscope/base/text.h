@@ -38,8 +38,9 @@ struct short_text {
 	char text[32];
 };
 
-struct short_text text_count(uint64_t count); /* 1,944 */
-struct short_text text_scaled(double amount); /* 950, 4.21k, 12.5G */
-struct short_text text_duration(int64_t ms); /* 8 s, 3 min, 2 h 5 min */
+struct short_text text_count(uint64_t count);	/* 1,944 */
+struct short_text text_scaled(double amount);	/* 950, 4.21k, 12.5G */
+struct short_text text_duration(int64_t ms);	/* 8 s, 3 min, 2 h 5 min */
 struct short_text text_time_of_day(int64_t ms); /* 14:02:11, local time */
-struct short_text text_date_time(int64_t ms); /* 2024-05-01 14:02:11, local time */
+struct short_text text_recent_time(int64_t ms); /* that, or Apr 30 14:02 once half a day old */
+struct short_text text_date_time(int64_t ms);	/* 2024-05-01 14:02:11, local time */

@@ -163,6 +163,9 @@ static inline const struct log_occurrence *logbook_occurrence(const struct logbo
 	return paged_at(&book->recent, number % LOG_RECENT_LIMIT, sizeof(struct log_occurrence));
 }
 
+/* The key of a host in `hosts`, from its short name in any case. */
+uint64_t log_host_key(const char *name, size_t length);
+
 /* The key of two hosts in `pairs`, in either order. */
 static inline uint64_t mpi_pair_key(uint32_t a, uint32_t b)
 {

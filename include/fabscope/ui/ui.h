@@ -21,6 +21,7 @@ struct ui_setup {
 	const struct plan *plan;
 	const char *focus, *source, *destination; /* patterns to start with */
 	int detail;
+	bool starts_on_events;
 
 	void *context;
 	/* Returns an array for the caller to free. */
