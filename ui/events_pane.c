@@ -38,7 +38,7 @@ static const struct log_view {
 		       .noun = "groups",
 		       .empty = "No multicast group is mentioned." } },
 	[TRANSPORTS] = { "MPI transports",
-			 { "reason", "host_ports", "peer_ports" },
+			 { "reason" },
 			 { .sheet = &transport_sheet,
 			   .name = "transports",
 			   .columns =
@@ -114,7 +114,11 @@ static void draw_details(const struct pane *pane, struct row *row, struct area a
 
 	if (row->node != NO_NODE && *fabric_node_name(row->view->fabric, row->node))
 		subject_name(row->view->fabric, (struct subject){ row->node, row->port }, title,
-			     sizeof(title));
+			     sizeof(title) / 2);
+	if (*title && row->peer != NO_PORT &&
+	    *fabric_node_name(row->view->fabric, fabric_port(row->view->fabric, row->peer)->node))
+		subject_name(row->view->fabric, subject_of_port(row->view->fabric, row->peer),
+			     stpcpy(strchr(title, '\0'), "  <->  "), sizeof(title) / 4);
 	pen_heading(&pen, title);
 	area_take_left(&area, 1);
 	for (size_t i = 0; i < COUNT_OF(view->details) && view->details[i]; i++) {

@@ -11,7 +11,6 @@
 #define WEAK __attribute__((weak))
 #define MISSING error_set(err, "%s is not built yet", __func__)
 
-
 WEAK struct discovery *discover_new(struct transport t, struct store *s,
 				    const struct discover_options *o, struct error *err)
 {

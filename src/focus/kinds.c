@@ -10,7 +10,6 @@
 #include "fabscope/model/opa.h"
 #include "fabscope/model/port_details.h"
 #include "fabscope/model/route.h"
-#include "fabscope/model/short_name.h"
 #include "point.h"
 
 enum { EXACT, GLOB };
@@ -94,12 +93,9 @@ static bool has_gid(const struct point *point, const struct view *view, port_id 
 
 static bool is_in_job(const struct point *point, const struct view *view, node_id id)
 {
-	size_t length;
-	const char *host = short_name(fabric_node_name(view->fabric, id), false, &length);
-
 	(void)point;
 	return view->logs && fabric_node(view->fabric, id)->type == NODE_ADAPTER &&
-	       index_get(&view->logs->hosts.keys, log_host_key(host, length)) != INDEX_NONE;
+	       logbook_find_host(view->logs, fabric_node_name(view->fabric, id)) != INDEX_NONE;
 }
 
 static bool is_master(const struct point *point, const struct view *view, port_id id)

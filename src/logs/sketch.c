@@ -1,8 +1,10 @@
 #include "sketch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "fabscope/base/alloc.h"
+#include "fabscope/base/bitset.h"
 #include "fabscope/model/made_up_guid.h"
 
 static node_id ensure_node(struct fabric *fabric, uint64_t guid, const struct log_fact *fact)
@@ -61,12 +63,28 @@ static void add_link(struct fabric *fabric, const struct log_link *link)
 }
 
 /* A job's output names hosts and gives no GUIDs. */
-static void add_job_host(struct fabric *fabric, const char *name)
+static void add_job_hosts(struct fabric *fabric, const struct logbook *book)
 {
-	node_id id = ensure_node(fabric, made_up_guid(index_hash(name, strlen(name))), NULL);
+	struct bitset sketched = bitset_new(book->hosts.count);
 
-	if (id != NO_NODE)
-		name_node(fabric, id, name);
+	FOR_EACH_NODE(fabric, id) {
+		uint32_t host = logbook_find_host(book, fabric_node(fabric, id)->description);
+
+		if (host != INDEX_NONE)
+			bitset_add(&sketched, host);
+	}
+	for (uint32_t host = 0; host < book->hosts.count; host++) {
+		const char *name = logbook_text(book, logbook_host(book, host)->name);
+		node_id id =
+			bitset_has(&sketched, host)
+				? NO_NODE
+				: ensure_node(fabric, made_up_guid(index_hash(name, strlen(name))),
+					      NULL);
+
+		if (id != NO_NODE)
+			name_node(fabric, id, name);
+	}
+	free(sketched.words);
 }
 
 void sketch_update(struct fabric *fabric, const struct logbook *book)
@@ -75,6 +93,5 @@ void sketch_update(struct fabric *fabric, const struct logbook *book)
 		add_fact(fabric, book, logbook_fact(book, id));
 	for (uint32_t id = 0; id < book->links.count; id++)
 		add_link(fabric, logbook_link(book, id));
-	for (uint32_t id = 0; id < book->hosts.count; id++)
-		add_job_host(fabric, logbook_text(book, logbook_host(book, id)->name));
+	add_job_hosts(fabric, book);
 }

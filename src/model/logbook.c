@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "fabscope/base/alloc.h"
+#include "fabscope/model/short_name.h"
 
 enum { TEXT_LIMIT = 250000 };
 
@@ -112,6 +113,14 @@ uint64_t log_host_key(const char *name, size_t length)
 	for (size_t i = 0; i < length; i++)
 		lower[i] = (char)tolower((unsigned char)name[i]);
 	return index_hash(lower, length);
+}
+
+uint32_t logbook_find_host(const struct logbook *book, const char *node_name)
+{
+	size_t length;
+	const char *host = short_name(node_name, false, &length);
+
+	return index_get(&book->hosts.keys, log_host_key(host, length));
 }
 
 static const struct log_fact *fact_in(const struct logbook *book, const struct index *index,

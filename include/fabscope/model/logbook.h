@@ -176,6 +176,8 @@ static inline uint64_t mpi_pair_key(uint32_t a, uint32_t b)
 const struct log_fact *logbook_find_guid(const struct logbook *book, uint64_t guid);
 const struct log_fact *logbook_find_lid(const struct logbook *book, uint32_t lid);
 const char *logbook_name_of(const struct logbook *book, uint64_t guid);
+/* The job's host that a node of this name belongs to, or INDEX_NONE. */
+uint32_t logbook_find_host(const struct logbook *book, const char *node_name);
 /* The node's GUID if the logs tell whose port this is, else `guid` itself. */
 uint64_t logbook_node_guid(const struct logbook *book, uint64_t guid);
 

@@ -366,7 +366,7 @@ peer_name = { "peer_name", "Peer", "The node at the cable's other end",
 	SHOW_TEXT, 14, FAR, get_name, NULL },
 source = { "source", "From", "Whether a log says it, or fabscope saw it itself",
 	SHOW_TEXT, 4, 0, get_source, NULL },
-detail = { "detail", "What happened", "What happened", SHOW_TEXT, 28, 0, get_detail, NULL },
+detail = { "detail", "What happened", "What happened", SHOW_TEXT, 36, 0, get_detail, NULL },
 advice = { "advice", "What it means", "What it means, and what to try",
 	SHOW_TEXT, 40, 0, get_advice, NULL };
 /* clang-format on */
