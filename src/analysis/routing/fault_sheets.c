@@ -122,11 +122,14 @@ static struct value get_destination(struct row *row, const struct field *field)
 static void judge_routes(struct finding *found, const struct route_check *check, uint64_t unread)
 {
 	uint64_t known = check->routes - unread, broken = check->incomplete - unread;
-	int used = broken ? snprintf(found->verdict, VERDICT_SIZE, "%s of %s routes do not arrive", text_count(broken).text, text_count(known).text)
-			  : snprintf(found->verdict, VERDICT_SIZE, "All %s routes arrive", text_count(known).text);
+	int used = broken ? snprintf(found->verdict, VERDICT_SIZE, "%s of %s routes do not arrive",
+				     text_count(broken).text, text_count(known).text)
+			  : snprintf(found->verdict, VERDICT_SIZE, "All %s routes arrive",
+				     text_count(known).text);
 
 	if (unread)
-		snprintf(found->verdict + used, VERDICT_SIZE - used, "; %s more meet a table that is missing", text_count(unread).text);
+		snprintf(found->verdict + used, VERDICT_SIZE - used,
+			 "; %s more meet a table that is missing", text_count(unread).text);
 }
 
 static int find_route_faults(struct finding *found, const struct query *query, struct error *err)
@@ -194,7 +197,7 @@ static int find_credit_loops(struct finding *found, const struct query *query, s
 	if (check->loops.count)
 		used = snprintf(
 			found->verdict, sizeof(found->verdict),
-			"%zu credit loop%s: each link waits for the next, so traffic can deadlock",
+			"%zu credit loop%s: traffic that shares a lane on these links can deadlock",
 			check->loops.count, check->loops.count == 1 ? "" : "s");
 	else
 		used = snprintf(found->verdict, sizeof(found->verdict),

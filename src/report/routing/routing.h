@@ -47,7 +47,7 @@ void put_fabric_counts(struct printer *printer, const char *adapter_element);
 /* The two <Port>s of a <Path>. */
 void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t dlid);
 /* <Port id> with what comes before the name, left open. */
-void open_port_identity(struct printer *printer, port_id port, uint32_t dlid);
+void open_port_identity(struct printer *printer, port_id id, uint32_t dlid);
 
 struct gid_text {
 	char text[40];
