@@ -13,6 +13,7 @@ enum {
 	TEXT_ENOUGH = 44,
 	LUXURY_RANK = 5,
 	SQUEEZED_LEAST = 8,
+	OUTLIER_LEAST = 16,
 	NARROWEST_BAR = 6,
 	WIDEST_BAR = 13,
 };
@@ -89,24 +90,26 @@ static void add_column(struct columns *columns, const struct field *field, int r
 		columns->items[columns->count++] = (struct column){ field, rank, .wanted = wanted };
 }
 
-static void measure_sample(struct columns *columns, const struct sheet *sheet)
+static void measure_sample(struct column *column, const struct sheet *sheet)
 {
-	size_t step = sheet->rows.count / SAMPLE_ROWS | 1;
+	size_t step = sheet->rows.count / SAMPLE_ROWS | 1, sampled = 0, covered = 0;
+	size_t counts[CELL_SIZE] = { 0 };
 	char buffer[CELL_SIZE], safe[CELL_SIZE];
 	struct row row;
 
-	for (size_t position = 0; position < sheet->rows.count; position += step) {
+	column->usual = column->wanted;
+	for (size_t position = 0; position < sheet->rows.count; position += step, sampled++) {
 		sheet_row(sheet, position, &row);
-		for (struct column *column = columns->items;
-		     column < columns->items + columns->count; column++) {
-			const struct field *field = column->field;
-			const char *text =
-				value_format(field_value(field, &row), field->show, buffer);
-			int width = (int)text_columns(text_escape(safe, sizeof(safe), text));
 
-			column->wanted = MAX(column->wanted, width);
-			column->used |= width > 0;
-		}
+		const char *text = value_format(field_value(column->field, &row), column->field->show, buffer);
+
+		counts[text_columns(text_escape(safe, sizeof(safe), text))]++;
+	}
+	for (int width = 0; covered < sampled; covered += counts[width++]) {
+		if (covered * 10 < sampled * 9)
+			column->usual = MAX(column->usual, width);
+		column->wanted = MAX(column->wanted, width);
+		column->used = width > 0;
 	}
 }
 
@@ -119,7 +122,8 @@ void columns_choose(struct columns *columns, const struct sheet *sheet, const ch
 				add_column(columns, sheet->fields.items[i], entry.rank);
 	for (size_t i = 0; !list && i < sheet->fields.count; i++)
 		add_column(columns, sheet->fields.items[i], 0);
-	measure_sample(columns, sheet);
+	for (int i = 0; i < columns->count; i++)
+		measure_sample(&columns->items[i], sheet);
 }
 
 static int cut_width(const struct column *column, int text_limit)
@@ -152,6 +156,20 @@ static void give_way(struct columns *columns, int width, int kept)
 	}
 }
 
+/* One long name is cut before every cell of another column is. */
+static void trim_outliers(struct columns *columns, int excess)
+{
+	for (int i = 0; i < columns->count && excess > 0; i++) {
+		struct column *column = &columns->items[i];
+		int cut = MIN(column->width - MAX(column->usual, OUTLIER_LEAST), excess);
+
+		if (cut > 0 && column->field->show == SHOW_TEXT) {
+			column->width -= cut;
+			excess -= cut;
+		}
+	}
+}
+
 void columns_fit(struct columns *columns, int width, int shift, int kept)
 {
 	int limit = CELL_SIZE, left = 0;
@@ -167,6 +185,7 @@ void columns_fit(struct columns *columns, int width, int shift, int kept)
 
 	int gap = total_width(columns, TEXT_ENOUGH, 2) <= width ? 2 : 1;
 
+	trim_outliers(columns, total_width(columns, limit, gap) - width);
 	while (limit > 1 && total_width(columns, limit, gap) > width)
 		limit = MIN(limit - 1, width);
 

@@ -216,10 +216,31 @@ static void draw_way(const struct ui *ui, struct pen *pen)
 	pen_take(pen, GAP);
 }
 
-static void draw_status(struct ui *ui, struct pen pen, bool with_focus)
+static void draw_state(struct ui *ui, struct pen *pen)
 {
 	struct pane *pane = ui_top(ui);
 	const struct match *focus = ui->scopes[SCOPE_FOCUS].match;
+
+	if (ui->requests.busy_percent >= 0)
+		pen_printf(pen, ROLE_NOTICE, "working %d%%  ", ui->requests.busy_percent);
+	if (*ui->view->status.problem) {
+		pen_text(pen, ROLE_BAD, ui->view->status.problem);
+	} else if (focus && focus->complaint && ui->view->status.phase != PHASE_FIRST_SWEEP) {
+		pen_text(pen, ROLE_WARNING, focus->complaint);
+	} else {
+		if (ui->drilled.count)
+			draw_way(ui, pen);
+		if (pane->type->status)
+			pane->type->status(pane, pen);
+		else if (pane->table)
+			table_draw_status(pane->table, pen);
+	}
+}
+
+/* Set in a rule, which parts the pane from the keys. */
+static void draw_status(struct ui *ui, struct pen pen, bool with_focus)
+{
+	struct pen rule = pen;
 
 	pen_take(&pen, 1);
 	if (clock_ms() < ui->message.until_ms) {
@@ -227,22 +248,15 @@ static void draw_status(struct ui *ui, struct pen pen, bool with_focus)
 			 ui->message.text);
 		return;
 	}
+	pen_take(&pen, 1);
 	if (with_focus)
 		draw_focus(ui, &pen, pen_room(&pen) / 2, false);
-	if (ui->requests.busy_percent >= 0)
-		pen_printf(&pen, ROLE_NOTICE, "working %d%%  ", ui->requests.busy_percent);
-	if (*ui->view->status.problem) {
-		pen_text(&pen, ROLE_BAD, ui->view->status.problem);
-	} else if (focus && focus->complaint && ui->view->status.phase != PHASE_FIRST_SWEEP) {
-		pen_text(&pen, ROLE_WARNING, focus->complaint);
-	} else {
-		if (ui->drilled.count)
-			draw_way(ui, &pen);
-		if (pane->type->status)
-			pane->type->status(pane, &pen);
-		else if (pane->table)
-			table_draw_status(pane->table, &pen);
-	}
+	draw_state(ui, &pen);
+	rule.right = pen.right;
+	pen_glyphs(&rule, ROLE_BORDER, GLYPH_HORIZONTAL, 1);
+	if (pen.column > rule.column + 1)
+		pen_move(&rule, pen.column + 1);
+	pen_glyphs(&rule, ROLE_BORDER, GLYPH_HORIZONTAL, pen_room(&rule));
 }
 
 static int hint_width(const struct ui *ui, struct hint hint)
@@ -293,6 +307,7 @@ static void draw_hints(struct ui *ui, struct pen pen)
 	hints_add(&hints, ACTION_EXPORT, "export");
 	ui->hints.count = 0;
 	pen_take(&last, GAP - 1);
+	pen_take_right(&pen, GAP - 1);
 	for (size_t i = 0; i < COUNT_OF(always); i++)
 		draw_hint(ui, &last, always[i]);
 	for (int i = 0; i < hints.count; i++)

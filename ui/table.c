@@ -319,8 +319,8 @@ void table_draw_status(const struct table *table, struct pen *pen)
 		pen_printf(pen, ROLE_LABEL, "%s of %s %s", text_count(table->cursor + 1).text,
 			   text_count(row_count(table)).text, noun);
 	}
-	pen_take(pen, 2);
-	pen_text(pen, ROLE_NOTICE, listing->sheet->note);
+	if (*listing->sheet->note)
+		pen_printf(pen, ROLE_NOTICE, "  %s", listing->sheet->note);
 }
 
 static void search_changed(struct ui *ui, void *context, const char *text)
@@ -352,13 +352,20 @@ static void sort_by(struct table *table, int column)
 		table->anchor = ANCHOR_TOP;
 }
 
+/* Passes over the columns that seem empty. */
 static void step_sort(struct table *table, int step)
 {
 	int own_order = !table->request.spec->sort, places = table->columns.count + own_order;
 	int place = MAX(sorted_column(table) + own_order, 0);
 
-	if (places > 1)
-		sort_by(table, (place + step + places) % places - own_order);
+	for (int tried = 1; tried < places; tried++) {
+		int column = (place + tried * step + places) % places - own_order;
+
+		if (column < 0 || table->columns.items[column].used) {
+			sort_by(table, column);
+			return;
+		}
+	}
 }
 
 static bool move(struct table *table, enum action action)

@@ -49,7 +49,7 @@ def result(line, keys, expected):
     line.read_for(0.3)
     started, output = time.perf_counter(), b""
     line.write(keys)
-    while not re.search(expected, plain(output)):
+    while not re.search(expected, output + plain(output)):
         if time.perf_counter() - started > 30:
             raise RuntimeError(f"{keys} never drew {expected}")
         output += line.read(0.1)
@@ -78,9 +78,9 @@ def time_results(line):
     for pane, key in (("Nodes", b"2"), ("Links", b"3")):
         line.write(key + b"g")
         line.read_for(1)
-        # The arrow by a column's title moves only once the rows are in that order.
-        sorts = [result(line, b">", "▲|▼".encode()) for _ in range(8)]
-        figure(f"sort {pane}, slowest of 8 columns", milliseconds(max(sorts)))
+        # A column's title takes the colour of the sorted one only once the rows are in that order.
+        sorts = [result(line, b">", b"48;5;228m") for _ in range(14)]
+        figure(f"sort {pane}, the slowest column", milliseconds(max(sorts)))
         figure(f"search {pane}", milliseconds(result(line, b"/n40417\r", b"with n40417")))
         line.write(b"\x7f")
         figure(f"focus {pane}", milliseconds(result(line, b"fn[30001-30900]\r", b"n30[0-9]{3} ")))

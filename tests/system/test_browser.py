@@ -44,7 +44,7 @@ class Panes(BrowserCase):
         terminal.wait_for(r"^ leaf2 +switch", r"\[■■\]", r"■ 6 ok +· 2 free", r"^> +2 +ok .*n10 mlx5_0")
         terminal.keys("Right")
         terminal.wait_for(r"^> +4 +ok .*n12 mlx5_0")
-        for back in ("<->", r"^ n10 mlx5_0 +host", "1 of 12 nodes with n10", r"^> n10 (.*\n)+.* of 12 nodes$"):
+        for back in ("<->", r"^ n10 mlx5_0 +host", "1 of 12 nodes with n10", r"^> n10 (.*\n)+.* of 12 nodes ─"):
             terminal.keys("Escape")
             terminal.wait_for(back)
 
