@@ -101,7 +101,8 @@ static void measure_sample(struct column *column, const struct sheet *sheet)
 	for (size_t position = 0; position < sheet->rows.count; position += step, sampled++) {
 		sheet_row(sheet, position, &row);
 
-		const char *text = value_format(field_value(column->field, &row), column->field->show, buffer);
+		const char *text =
+			value_format(field_value(column->field, &row), column->field->show, buffer);
 
 		counts[text_columns(text_escape(safe, sizeof(safe), text))]++;
 	}

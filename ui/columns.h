@@ -9,7 +9,7 @@ struct column {
 	const struct field *field;
 	int rank;   /* gives way before those of a lower one; 0 only if nothing else helps */
 	int wanted; /* the widest cell seen */
-	int usual; /* enough for nine cells in ten */
+	int usual;  /* enough for nine cells in ten */
 	bool used;  /* some cell was seen to hold something; else one with a rank is left out */
 	int left, width; /* as fitted; the width is 0 if it is left out */
 	int bar;	 /* the part of the width that a share's bar may take */

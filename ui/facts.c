@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { RECORD_VALUE_WIDTH = 22 };
+enum { RECORD_LABEL_WIDTH = 26, RECORD_VALUE_WIDTH = 12 };
 
 struct facts facts_begin(struct area *area, int label_width, int value_width)
 {
@@ -14,7 +14,8 @@ struct facts facts_begin(struct area *area, int label_width, int value_width)
 
 void facts_add_toned(struct facts *facts, const char *label, enum tone tone, const char *text)
 {
-	int needed = facts->label_width + draw_width(text) + 1;
+	int label_width = MAX(facts->label_width, draw_width(label) + 1);
+	int needed = label_width + draw_width(text) + 1;
 	int width = (needed + facts->width - 1) / facts->width * facts->width;
 
 	if (!*text)
@@ -26,7 +27,7 @@ void facts_add_toned(struct facts *facts, const char *label, enum tone tone, con
 
 	struct pen cell = pen_take(&facts->line, width);
 
-	pen_cell(&cell, ROLE_LABEL, label, facts->label_width, ALIGN_LEFT);
+	pen_cell(&cell, ROLE_LABEL, label, label_width, ALIGN_LEFT);
 	pen_text(&cell, tone_role(tone), text);
 }
 
@@ -51,15 +52,12 @@ void draw_section(struct area *area, const char *title)
 void draw_record(struct area *area, const struct layout *layout, struct bytes record)
 {
 	char text[CELL_SIZE];
-	int widest = 0;
 
 	if (!record.data || record.size < layout->size)
 		return;
-	for (size_t i = 0; i < layout->field_count; i++)
-		widest = MAX(widest, draw_width(layout->fields[i].name));
 	draw_section(area, layout->name);
 
-	struct facts facts = facts_begin(area, widest + 2, RECORD_VALUE_WIDTH);
+	struct facts facts = facts_begin(area, RECORD_LABEL_WIDTH, RECORD_VALUE_WIDTH);
 
 	for (const struct layout_field *field = layout->fields;
 	     field < layout->fields + layout->field_count; field++)

@@ -85,7 +85,8 @@ static void draw_title(const struct pane *pane, struct pen pen)
 	}
 	pen_text(&pen, ROLE_LABEL, "  GUID ");
 	pen_printf(&pen, ROLE_PLAIN, "0x%016" PRIx64, node->guid);
-	if (!text_starts_with(node_device_name(node).text, "0x") && pen_room(&pen) >= draw_width(node_device_name(node).text) + 2)
+	if (!text_starts_with(node_device_name(node).text, "0x") &&
+	    pen_room(&pen) >= draw_width(node_device_name(node).text) + 2)
 		pen_printf(&pen, ROLE_PLAIN, "  %s", node_device_name(node).text);
 }
 

@@ -5,6 +5,7 @@
 
 #include "fabscope/analysis/link_rates.h"
 #include "fabscope/analysis/trouble.h"
+#include "fabscope/base/random.h"
 
 const struct condition_info condition_infos[CONDITION_COUNT] = {
 	[CONDITION_FREE] = { "free", NULL, TONE_QUIET },
@@ -23,17 +24,49 @@ struct assessor {
 	struct thresholds thresholds;
 	/* Two a node: sibling_rate() as REMEMBERED | width << 8 | speed, or 0. */
 	atomic_uint *usual_rates;
+	/* Where most links fall short of what they enable, that is all that their cables can do. */
+	bool short_by_design[PART_COUNT];
 };
 
-enum { REMEMBERED = 1 << 16 };
+enum { REMEMBERED = 1 << 16, SAMPLE_PORTS = 512, FEWEST_PORTS = 8 };
+
+static struct rate enabled_rate(const struct fabric *fabric, const struct port *port)
+{
+	return rate_best_common(port->enabled, fabric_port(fabric, port->peer)->enabled);
+}
+
+/* From a sample, since a pane makes an assessor for every frame. */
+static void find_design(struct assessor *assessor)
+{
+	const struct fabric *fabric = assessor->view->fabric;
+	unsigned links = 0, short_ones[PART_COUNT] = { 0 };
+	uint64_t seed = 1;
+
+	for (uint32_t i = 0; i < MIN(fabric->port_count, SAMPLE_PORTS); i++) {
+		const struct port *port =
+			fabric_port(fabric, fabric->port_count > SAMPLE_PORTS
+						    ? random_below(&seed, fabric->port_count)
+						    : i);
+
+		links += port->peer != NO_PORT;
+		for (enum rate_part part = 0; part < PART_COUNT && port->peer != NO_PORT; part++)
+			short_ones[part] += rate_part(port->rate, part) <
+					    rate_part(enabled_rate(fabric, port), part);
+	}
+	for (enum rate_part part = 0; part < PART_COUNT; part++)
+		assessor->short_by_design[part] =
+			links >= FEWEST_PORTS && short_ones[part] * 2 > links;
+}
 
 struct assessor *assessor_new(const struct query *query)
 {
-	struct assessor assessor = { query->view, *query->thresholds,
-				     xcalloc(query->view->fabric->node_count,
-					     2 * sizeof(atomic_uint)) };
+	struct assessor *assessor = xcalloc(1, sizeof(*assessor));
 
-	return xmemdup(&assessor, sizeof(assessor));
+	assessor->view = query->view;
+	assessor->thresholds = *query->thresholds;
+	assessor->usual_rates = xcalloc(query->view->fabric->node_count, 2 * sizeof(atomic_uint));
+	find_design(assessor);
+	return assessor;
 }
 
 void assessor_free(struct assessor *assessor)
@@ -61,7 +94,7 @@ static struct rate usual_rate(const struct assessor *assessor, port_id near, por
 	return (struct rate){ .width = packed >> 8 & UINT8_MAX, .speed = packed & UINT8_MAX };
 }
 
-/* What the link should run at: as its neighbours do, or without any, as both ends enable. */
+/* What the link should run at: as its neighbours do, or as both ends enable. */
 static bool falls_short(const struct assessor *assessor, port_id id, struct rate *expected)
 {
 	const struct fabric *fabric = assessor->view->fabric;
@@ -73,13 +106,17 @@ static bool falls_short(const struct assessor *assessor, port_id id, struct rate
 		return false;
 
 	struct rate usual = usual_rate(assessor, id, near->peer);
-	struct rate enabled = rate_best_common(near->enabled, far->enabled);
+	struct rate enabled = enabled_rate(fabric, near);
 
+	if (!assessor->short_by_design[PART_WIDTH])
+		usual.width = MAX(usual.width, enabled.width);
+	if (!assessor->short_by_design[PART_SPEED])
+		usual.speed = MAX(usual.speed, enabled.speed);
 	*expected = rate;
 	if (rate.width != best.width && !link_is_split(fabric, id))
-		expected->width = MAX(rate.width, usual.width ? usual.width : enabled.width);
+		expected->width = MAX(rate.width, usual.width);
 	if (rate.speed != best.speed)
-		expected->speed = MAX(rate.speed, usual.speed ? usual.speed : enabled.speed);
+		expected->speed = MAX(rate.speed, usual.speed);
 	return !rate_equal(*expected, rate) && !link_is_to_aggregator(fabric, id);
 }
 
