@@ -191,7 +191,8 @@ void ui_act(struct ui *ui, enum action action)
 
 	struct subject cursor = ui_cursor(ui);
 
-	if (!watch_act_anywhere(ui, action, cursor) && !route_act_anywhere(ui, action, cursor))
+	if (!watch_act_anywhere(ui, action, cursor) && !comparison_act_anywhere(ui, action) &&
+	    !route_act_anywhere(ui, action, cursor))
 		events_act_anywhere(ui, action, cursor);
 }
 

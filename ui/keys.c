@@ -43,6 +43,8 @@ const struct action_info action_infos[ACTION_COUNT] = {
 	[ACTION_BASELINE] = { "baseline", "b", "Count changes from now; clears nothing", NULL },
 	[ACTION_BELL] = { "bell", "B", "Ring when a watched cable changes", NULL },
 	[ACTION_BEACON] = { "beacon", "L", "Light the port's LED (Omni-Path)", NULL },
+	[ACTION_CABLING] = { "cabling", "C", "What differs from the plan (-T)", NULL },
+	[ACTION_CHANGES] = { "changes", "A", "What has changed (--against)", NULL },
 
 	[ACTION_PICK_SOURCE] = { "source", "s", "Start a route here", "Routes" },
 	[ACTION_PICK_DESTINATION] = { "destination", "d", "End the route here", NULL },

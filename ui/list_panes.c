@@ -1,4 +1,5 @@
 /* Nodes and Links, which are each just a table. */
+#include "comparison_panes.h"
 #include "fabscope/analysis/browse.h"
 #include "table.h"
 
@@ -6,7 +7,7 @@ static const struct table_spec nodes_table = {
 	.sheet = &node_sheet,
 	.name = "nodes",
 	.columns =
-		"name,type:1,lid:1,status,ports:3,rate:4,peer_name:4,peer_port:4,out:2,in:3,load:1,errors:5,new_errors:5,guid:6,sm:8,device:7",
+		"name,type:1,lid:1,status,plan,change,ports:3,rate:4,peer_name:4,peer_port:4,out:2,in:3,load:1,errors:5,new_errors:5,guid:6,sm:8,device:7",
 	.sort = "name",
 	.noun = "nodes",
 	.empty = "There are no nodes.",
@@ -31,7 +32,7 @@ const struct pane_type nodes_pane = {
 
 #define LINK_ENDS "name,port,cage:5,peer_name,peer_port,"
 #define LINK_FIGURES                                                                               \
-	"label:3,status,rate:1,quality:4,out:2,in:4,load:1,errors:5,new_errors:5,age:7,length:7,lid:8,peer_lid:8,remark:6,guid:9,peer_guid:9"
+	"label:3,status,plan,change,rate:1,quality:4,out:2,in:4,load:1,errors:5,new_errors:5,age:7,length:7,lid:8,peer_lid:8,remark:6,plan_advice:6,change_detail:6,guid:9,peer_guid:9"
 
 static const struct table_spec links_table = {
 	.sheet = &link_sheet,
@@ -81,6 +82,7 @@ static void add_link_hints(struct pane *pane, struct hints *hints)
 	hints_add(hints, ACTION_SEARCH, "search");
 	if (ui_view(pane->ui)->status.live)
 		hints_add(hints, ACTION_WATCH, "watch");
+	hints_add_comparisons(hints, pane->ui);
 	hints_add(hints, ACTION_CABLE_USERS, "users");
 	hints_add(hints, ACTION_COUNT_PATHS,
 		  ((struct links_state *)pane->state)->counted ? "no paths" : "paths");

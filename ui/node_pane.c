@@ -31,7 +31,7 @@ static const struct table_spec ports_table = {
 	.sheet = &port_sheet,
 	.name = "ports",
 	.columns =
-		"port,cage:4,status,state:3,rate:1,peer_name,peer_port,peer_lid:6,label:3,quality:4,out:2,in:3,load:1,errors:5,new_errors:5,remark:7,peer_guid:8",
+		"port,cage:4,status,plan,change,state:3,rate:1,peer_name,peer_port,peer_lid:6,label:3,quality:4,out:2,in:3,load:1,errors:5,new_errors:5,remark:7,peer_guid:8",
 	.noun = "ports",
 	.unfocused = true,
 };

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "comparison_panes.h"
 #include "fabscope/analysis/health.h"
 #include "facts.h"
 #include "job.h"
@@ -200,6 +201,7 @@ static void draw(struct pane *pane, struct area area)
 {
 	const struct view *view = ui_view(pane->ui);
 
+	draw_comparison_summaries(pane->ui, &area);
 	table_keep(pane->table);
 	draw_picture(pane, &area);
 
@@ -246,6 +248,7 @@ static void add_hints(struct pane *pane, struct hints *hints)
 	bool on_finding = table_subject(pane->table).node != NO_NODE;
 
 	hints_add(hints, ACTION_OPEN, on_finding ? "go there" : "nodes");
+	hints_add_comparisons(hints, pane->ui);
 	if (!ui_view(pane->ui)->status.live)
 		return;
 	if (on_finding)

@@ -104,6 +104,7 @@ extern const struct pane_type node_pane, port_pane;
  * `cursor` is that pane's. They return false for what is not theirs.
  */
 bool watch_act_anywhere(struct ui *ui, enum action action, struct subject cursor);
+bool comparison_act_anywhere(struct ui *ui, enum action action);
 bool route_act_anywhere(struct ui *ui, enum action action, struct subject cursor);
 bool events_act_anywhere(struct ui *ui, enum action action, struct subject cursor);
 

@@ -4,8 +4,10 @@
 #include <stdio.h>
 
 #include "cable_view.h"
+#include "comparison_panes.h"
 #include "fabscope/analysis/browse.h"
 #include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/marks.h"
 #include "fabscope/analysis/opa_fields.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/model/ib.h"
@@ -155,9 +157,9 @@ static void draw_plan(const struct fabric *fabric, port_id port, struct area *ar
 	struct facts facts = facts_begin(area, 8, 14);
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
-		if (fabric_port_text(fabric, port, texts[i].kind))
+		if (cable_text(fabric, port, texts[i].kind))
 			facts_add_toned(&facts, texts[i].label, TONE_PLAIN,
-					fabric_port_text(fabric, port, texts[i].kind));
+					cable_text(fabric, port, texts[i].kind));
 }
 
 static void draw_down_log(const struct fabric *fabric, port_id port, struct area *area)
@@ -203,6 +205,7 @@ void draw_port_details(struct ui *ui, port_id port, struct history *history, str
 	const port_id ends[2] = { port, fabric_far_end(view->fabric, port) };
 
 	draw_verdict(query, port, area);
+	draw_port_marks(view, port, area);
 	draw_plan(view->fabric, port, area);
 	if (query->detail < DETAIL_ENDS)
 		return;

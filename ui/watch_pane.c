@@ -3,6 +3,8 @@
 
 #include "banner.h"
 #include "cable_view.h"
+#include "comparison_panes.h"
+#include "fabscope/analysis/marks.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/base/out.h"
 #include "scroll.h"
@@ -88,8 +90,8 @@ static void draw_title(const struct watch_state *state, const struct view *view,
 		       const struct watch *watch, struct pen pen)
 {
 	const struct fabric *fabric = view->fabric;
-	const char *label = fabric_port_text(fabric, watch->home[0], PORT_CABLE_LABEL);
-	const char *length = fabric_port_text(fabric, watch->home[0], PORT_CABLE_LENGTH);
+	const char *label = cable_text(fabric, watch->home[0], PORT_CABLE_LABEL);
+	const char *length = cable_text(fabric, watch->home[0], PORT_CABLE_LENGTH);
 	const char *cage = fabric_port_text(fabric, watch->ends[0], PORT_CAGE_LABEL);
 	bool lit = view->status.beacon != NO_PORT;
 	char buffer[CELL_SIZE];
@@ -163,6 +165,7 @@ static void draw_cable(struct pane *pane, const struct watch *watch, struct area
 
 	draw_title(pane->state, view, watch, pen_next(&area));
 	draw_verdict(view, watch, &area);
+	draw_port_marks(view, watch->home[0], &area);
 
 	int kept = MIN(area.height / 3, TIMELINE_HEIGHT + 1);
 

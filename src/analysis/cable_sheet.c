@@ -1,5 +1,6 @@
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/inventory.h"
+#include "fabscope/analysis/marks.h"
 
 bool cable_starts_at(const struct fabric *fabric, port_id port)
 {
@@ -18,20 +19,15 @@ bool cable_starts_at(const struct fabric *fabric, port_id port)
 	return fabric_port_precedes(fabric, port, far);
 }
 
-void inventory_add_cables(struct sheet *sheet, const struct query *query)
+int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err)
 {
 	const struct fabric *fabric = query->view->fabric;
 
+	(void)err;
 	FOR_EACH_PORT(fabric, port)
 		if (cable_starts_at(fabric, port) &&
 		    selection_has_link(query->focus, port, fabric_far_end(fabric, port)))
 			LIST_ADD(&sheet->rows, port);
-}
-
-int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err)
-{
-	(void)err;
-	inventory_add_cables(sheet, query);
 	inventory_sort_ports(sheet);
 	return 0;
 }
@@ -48,7 +44,8 @@ const struct sheet_type cable_sheet = {
 						 &field_peer_guid, &field_peer_port,
 						 &field_peer_name, &field_state, &field_width,
 						 &field_speed, &field_cage, &field_cable_label,
-						 &field_cable_length, &field_cable_details, NULL },
+						 &field_cable_length, &field_cable_details,
+						 &field_plan, &field_change, NULL },
 	.build = cable_sheet_build,
 	.locate = row_locate_port,
 };

@@ -109,13 +109,7 @@ static struct value get_record(struct row *row, const struct field *field)
 {
 	if (row->port == NO_PORT)
 		return value_none();
-
-	/* A cable in the wrong port keeps its own label. */
-	const struct mark *mark = port_mark(row->view->fabric, row->port, PORT_PLAN_MARK);
-	bool moved = mark && mark->labelled != NO_PORT && field->argument != PORT_CAGE_LABEL;
-
-	return value_text(fabric_port_text(row->view->fabric, moved ? mark->labelled : row->port,
-					   field->argument));
+	return value_text(cable_text(row->view->fabric, row->port, field->argument));
 }
 
 static bool has_record(const struct query *query, const struct field *field)

@@ -3,6 +3,7 @@
 #include "fabscope/analysis/browse.h"
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/inventory.h"
+#include "fabscope/analysis/marks.h"
 #include "fabscope/analysis/opa_fields.h"
 #include "fabscope/analysis/route_usage.h"
 #include "fabscope/base/clock.h"
@@ -94,6 +95,7 @@ static const struct field *const fields[] = {
 	&field_status, &field_state, &field_width, &field_speed, &field_rate,
 	&field_link_quality, &field_lanes_lost, &field_down_reason,
 	&field_traffic_out, &field_traffic_in, &field_load, &field_errors, &field_new_errors, &field_age,
+	&field_plan, &field_plan_advice, &field_change, &field_change_detail,
 	&field_cable_label, &field_cable_length, &field_cable_details,
 	&field_module_kind, &field_module_length, &field_module_vendor, &field_module_part,
 	&field_module_serial, &field_module_temperature, &field_module_rx_power,
@@ -103,9 +105,15 @@ static const struct field *const fields[] = {
 
 static int build_links(struct sheet *sheet, const struct query *query, struct error *err)
 {
+	const struct fabric *fabric = query->view->fabric;
+	bool marked = query->plan || query->against;
+
 	(void)err;
 	sheet->result = browsed_new(query);
-	inventory_add_cables(sheet, query);
+	FOR_EACH_PORT(fabric, port)
+		if ((cable_starts_at(fabric, port) || (marked && port_lacks_cable(fabric, port))) &&
+		    selection_has_link(query->focus, port, fabric_far_end(fabric, port)))
+			LIST_ADD(&sheet->rows, port);
 	return 0;
 }
 

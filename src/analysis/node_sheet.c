@@ -2,6 +2,7 @@
 
 #include "fabscope/analysis/browse.h"
 #include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/marks.h"
 #include "fabscope/analysis/tiers.h"
 #include "fabscope/base/clock.h"
 
@@ -228,10 +229,12 @@ static void locate(struct row *row)
 
 const struct sheet_type node_sheet = {
 	.name = "nodes",
-	.fields = (const struct field *const[]){ &field_guid, &field_name, &type, &lid, &status,
-						 &ports, &rate, &peer_name, &peer_port, &out, &in,
-						 &load, &errors, &new_errors, &manager, &device,
-						 &system_guid, NULL },
+	.fields =
+		(const struct field *const[]){ &field_guid,  &field_name, &type,	 &lid,
+					       &status,	     &ports,	  &rate,	 &peer_name,
+					       &peer_port,   &out,	  &in,		 &load,
+					       &errors,	     &new_errors, &manager,	 &device,
+					       &system_guid, &field_plan, &field_change, NULL },
 	.build = build,
 	.locate = locate,
 	.free_result = browsed_free,

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fabscope/analysis/marks.h"
+
 enum closeness { MATCH_NONE, MATCH_WITHIN, MATCH_START, MATCH_EXACT };
 
 /* Fewer digits than this, without 0x, would match a GUID by chance. */
@@ -89,8 +91,8 @@ static enum closeness match_labels(const struct needle *needle, const struct fab
 	enum closeness closeness = MATCH_NONE;
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		closeness = closer(closeness,
-				   match_text(needle, fabric_port_text(fabric, port, kinds[i])));
+		closeness =
+			closer(closeness, match_text(needle, cable_text(fabric, port, kinds[i])));
 	return closeness;
 }
 

@@ -19,18 +19,16 @@ struct reader {
 /* The NAME of a line that is only MARK_NAME, but for a spreadsheet's quotes and empty cells. */
 static bool scan_mark(const char *line, const char *mark, char name[64])
 {
-	size_t length = 0;
+	size_t length;
 
 	line += *line == '"';
 	if (strncasecmp(line, mark, strlen(mark)) != 0)
 		return false;
 	line += strlen(mark);
-	while (is_letter(line[length]) || is_digit(line[length]) || line[length] == '_')
-		length++;
-	if (!length || length >= 64 || line[length + strspn(line + length, "\",; \t|")])
+	length = strcspn(line, "\",; \t|");
+	if (!length || line[length + strspn(line + length, "\",; \t|")])
 		return false;
-	memcpy(name, line, length);
-	name[length] = '\0';
+	text_copy(name, MIN(length + 1, 64), line);
 	return true;
 }
 

@@ -17,6 +17,9 @@ struct reader {
 	bool in_table, multicast;
 	uint32_t table; /* in draft->tables */
 	uint32_t entries;
+	bool reached_top; /* the last entry was of the highest LID that the heading gives */
+	uint64_t top;
+	unsigned headings, endings;
 };
 
 static bool claims(char *line)
@@ -32,6 +35,21 @@ static void leave_unfinished(struct reader *reader, struct draft *draft, const c
 	draft->cut_short |= reader->multicast ? DATA_MULTICAST : DATA_LINEAR;
 }
 
+/* "0x0-0x6a"; OpenSM gives the top in decimal. */
+static bool scan_range(char **cursor, uint64_t *first, uint64_t *top)
+{
+	uint32_t decimal;
+
+	if (!scan_hex(cursor, first) || !scan_char(cursor, '-'))
+		return false;
+	if ((*cursor)[0] == '0')
+		return scan_hex(cursor, top);
+	if (!scan_decimal(cursor, UINT32_MAX, &decimal))
+		return false;
+	*top = decimal;
+	return true;
+}
+
 static int read_heading(struct reader *reader, struct draft *draft, char *at, struct error *err)
 {
 	struct draft_table *table;
@@ -39,10 +57,13 @@ static int read_heading(struct reader *reader, struct draft *draft, char *at, st
 	uint32_t lid = 0;
 	char *name;
 
-	if (reader->in_table)
+	if (reader->in_table && reader->endings && !reader->reached_top)
 		leave_unfinished(reader, draft, "stops short");
+	reader->headings++;
+	reader->reached_top = false;
 	reader->multicast = !scan_words(&at, "unicast");
-	if (!scan_past(&at, "[") || !scan_hex(&at, &first) || !scan_past(&at, "of switch") ||
+	if (!scan_past(&at, "[") || !scan_range(&at, &first, &reader->top) ||
+	    !scan_past(&at, "of switch") ||
 	    (scan_words(&at, "lid") && !scan_decimal(&at, UINT16_MAX, &lid)) ||
 	    !scan_past(&at, "guid") || !scan_hex(&at, &guid))
 		return error_at(
@@ -128,6 +149,7 @@ static int read_entry(struct reader *reader, struct draft *draft, char *line, st
 		return error_at(draft->at, err, "expected a %scast LID",
 				reader->multicast ? "multi" : "uni");
 	reader->entries++;
+	reader->reached_top = lid == reader->top;
 	return reader->multicast ? read_members(draft, table, lid, line, at, err)
 				 : read_exit(draft, table, lid, at, err);
 }
@@ -141,10 +163,18 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 		return read_entry(reader, draft, line, err) ? LINE_BAD : LINE_TAKEN;
 	if (claims(line))
 		return read_heading(reader, draft, line, err) ? LINE_BAD : LINE_TAKEN;
+	if (reader->in_table && strstr(line, "iberror:")) {
+		if (!reader->reached_top)
+			leave_unfinished(reader, draft,
+					 "stops where the switch no longer answered");
+		reader->in_table = false;
+		return LINE_TAKEN;
+	}
 	if (!reader->in_table || !strcasestr(line, "lids dumped") ||
 	    !scan_decimal(&line, UINT32_MAX, &count))
 		return LINE_FOREIGN;
 	reader->in_table = false;
+	reader->endings++;
 	/* Without "valid", the number is that of the LIDs that were looked at. */
 	if (scan_words(&line, "valid") && reader->entries < count)
 		return error_at(draft->at, err, "the table should have %u entries, but has %u",
@@ -156,7 +186,8 @@ static int finish(void *state, struct draft *draft, struct error *err)
 {
 	const struct reader *reader = state;
 
-	if (reader->in_table)
+	/* Tables that a script made for OpenSM's file routing have no such lines at all. */
+	if (reader->in_table && !reader->reached_top && (reader->endings || reader->headings == 1))
 		return error_at(
 			draft->at, err,
 			"the last table lacks its \"lids dumped\" line: the file is cut short");

@@ -9,8 +9,10 @@
 struct mark {
 	enum tone tone;
 	port_id labelled; /* where the plan has the cable that is really here, or NO_PORT */
-	char word[16]; /* "wrong port", "moved" */
-	char text[]; /* what to do, or what changed; outside text, and may be empty */
+	bool unplanned;	  /* the cable here is in no row of the plan, and so has no label */
+	bool lacks_cable; /* this end stands for a cable that should be there, and is not */
+	char word[16];	  /* "wrong port", "moved" */
+	char text[];	  /* what to do, or what changed; outside text, and may be empty */
 };
 
 /* The whole comparison in a line, as FABRIC_PLAN_SUMMARY and FABRIC_CHANGE_SUMMARY. */
@@ -25,6 +27,12 @@ static inline const struct mark *port_mark(const struct fabric *fabric, port_id 
 {
 	return fabric_port_record(fabric, port, kind).data;
 }
+
+/* A port's text record. Those of a cable follow it into the wrong port. */
+const char *cable_text(const struct fabric *fabric, port_id port, enum port_record kind);
+
+/* Whether a list of cables needs a row here for one that only the plan or the past has. */
+bool port_lacks_cable(const struct fabric *fabric, port_id port);
 
 /* The mark's word: of the row's cable, or for a node the worst of its own and its ports'. */
 extern const struct field field_plan, field_change;

@@ -34,7 +34,7 @@ static void summarize(const struct cabling *cabling, char *text, size_t size)
 	for (size_t i = 0; i < cabling->findings.count; i++)
 		counts[cabling->findings.items[i].kind]++;
 	counts[CABLING_SWAPPED] *= 2;
-	snprintf(text, size, "%s of %s planned cables are right", text_count(cabling->right).text,
+	snprintf(text, size, "%s of %s cables right", text_count(cabling->right).text,
 		 text_count(cabling->plan->links.count).text);
 	for (size_t kind = 0; kind < CABLING_KIND_COUNT; kind++) {
 		size_t length = strlen(text);
@@ -176,11 +176,15 @@ static void mark_finding(const struct cabling *cabling, const struct cabling_fin
 
 	if (finding->link != INDEX_NONE)
 		mark_cable(cabling, finding->link, mark, fabric);
+	if (finding->kind == CABLING_MISSING && fabric_port(fabric, finding->port)->peer == NO_PORT)
+		mark_edit(fabric, finding->port, PORT_PLAN_MARK)->lacks_cable = true;
 	if (finding->kind == CABLING_SWAPPED)
 		mark_cable(cabling, finding->other, mark, fabric);
-	if (finding->kind == CABLING_UNEXPECTED) {
-		mark_port(fabric, finding->port, PORT_PLAN_MARK, mark);
-		mark_port(fabric, fabric_port(fabric, finding->port)->peer, PORT_PLAN_MARK, mark);
+	for (int end = 0; end < 2 && finding->kind == CABLING_UNEXPECTED; end++) {
+		port_id port = end ? fabric_port(fabric, finding->port)->peer : finding->port;
+
+		mark_port(fabric, port, PORT_PLAN_MARK, mark);
+		mark_edit(fabric, port, PORT_PLAN_MARK)->unplanned = true;
 	}
 }
 

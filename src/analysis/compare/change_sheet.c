@@ -217,6 +217,8 @@ static void mark_node_change(const struct pairing *pairing, const struct change 
 		mark_port(fabric, far, PORT_CHANGE_MARK, mark);
 		if (is_there)
 			mark_port(fabric, port, PORT_CHANGE_MARK, mark);
+		else
+			mark_edit(fabric, far, PORT_CHANGE_MARK)->lacks_cable = true;
 	}
 }
 
@@ -230,7 +232,10 @@ static void mark_cable_change(const struct pairing *pairing, const struct change
 	for (int end = 0; end < 2; end++)
 		if (left[end] != NO_PORT && fabric_port(fabric, left[end])->peer == NO_PORT)
 			mark_port(fabric, left[end], PORT_CHANGE_MARK, mark);
-	if (change->kind != CHANGE_CABLE_GONE) {
+	if (change->kind == CHANGE_CABLE_GONE) {
+		if (now != NO_PORT && fabric_port(fabric, now)->peer == NO_PORT)
+			mark_edit(fabric, now, PORT_CHANGE_MARK)->lacks_cable = true;
+	} else {
 		mark_port(fabric, now, PORT_CHANGE_MARK, mark);
 		mark_port(fabric, fabric_port(fabric, now)->peer, PORT_CHANGE_MARK, mark);
 	}

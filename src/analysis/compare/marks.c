@@ -15,6 +15,7 @@ static size_t compose(union mark_room *room, const struct mark *old, struct mark
 
 	memset(mark, 0, sizeof(*mark));
 	mark->tone = old ? MAX(old->tone, new.tone) : new.tone;
+	mark->lacks_cable = old && old->lacks_cable;
 	mark->labelled = old && old->labelled != NO_PORT ? old->labelled : new.labelled;
 	text_copy(mark->word, sizeof(mark->word),
 		  old && old->tone >= new.tone ? old->word : new.word);
@@ -71,37 +72,69 @@ static bool errors_grew(const struct view *view, port_id port)
 	       (sum && sum < all[port].sum && !(all[port].present & ~now->present));
 }
 
+const char *cable_text(const struct fabric *fabric, port_id port, enum port_record kind)
+{
+	const struct mark *mark = port_mark(fabric, port, PORT_PLAN_MARK);
+	bool of_cable = kind >= PORT_LINK_DETAILS && kind <= PORT_CABLE_DETAILS;
+
+	if (!mark || !of_cable)
+		return fabric_port_text(fabric, port, kind);
+	if (mark->unplanned)
+		return NULL;
+	return fabric_port_text(fabric, mark->labelled == NO_PORT ? port : mark->labelled, kind);
+}
+
+bool port_lacks_cable(const struct fabric *fabric, port_id port)
+{
+	const struct mark *plan = port_mark(fabric, port, PORT_PLAN_MARK);
+	const struct mark *change = port_mark(fabric, port, PORT_CHANGE_MARK);
+
+	return ((plan && plan->lacks_cable) || (change && change->lacks_cable)) &&
+	       fabric_far_end(fabric, port) == NO_PORT;
+}
+
+struct mark *mark_edit(struct fabric *fabric, port_id port, enum port_record kind)
+{
+	return fabric_edit_port_record(fabric, port, kind,
+				       fabric_port_record(fabric, port, kind).size);
+}
+
 static const struct mark *graver(const struct mark *a, const struct mark *b)
 {
 	return !a || (b && b->tone > a->tone) ? b : a;
 }
 
-/* A host's row tells of its cables too. A switch's would always have something to tell. */
+static const struct mark *mark_of_cable(const struct view *view, port_id port,
+					enum port_record kind, bool *grew)
+{
+	const struct mark *mark = port_mark(view->fabric, port, kind);
+	port_id far = fabric_far_end(view->fabric, port);
+
+	if (kind == PORT_CHANGE_MARK)
+		*grew |= errors_grew(view, port) || errors_grew(view, far);
+	return mark || far == NO_PORT ? mark : port_mark(view->fabric, far, kind);
+}
+
+static const struct mark *own_mark(const struct row *row, enum port_record kind)
+{
+	if (kind != PORT_CHANGE_MARK)
+		return NULL;
+	return fabric_node_record(row->view->fabric, row->node, NODE_CHANGE_MARK).data;
+}
+
+/* A node without a mark of its own has the gravest of its cables'. */
 static const struct mark *mark_of_row(const struct row *row, enum port_record kind, bool *grew)
 {
-	const struct fabric *fabric = row->view->fabric;
 	const struct mark *mark = NULL;
-	port_id first = row->port, end = row->port + 1;
 
+	if (row->port != NO_PORT)
+		return mark_of_cable(row->view, row->port, kind, grew);
 	if (row->node == NO_NODE)
 		return NULL;
-	if (row->port == NO_PORT) {
-		const struct node *node = fabric_node(fabric, row->node);
-
-		first = node->first_port;
-		end = node_end_port(node);
-		if (kind == PORT_CHANGE_MARK)
-			mark = fabric_node_record(fabric, row->node, NODE_CHANGE_MARK).data;
-	}
-	for (port_id port = first; port < end; port++) {
-		port_id far = fabric_far_end(fabric, port);
-
-		mark = graver(mark, port_mark(fabric, port, kind));
-		if (!mark && far != NO_PORT && fabric_port(fabric, port)->peer == NO_PORT)
-			mark = port_mark(fabric, far, kind);
-		if (kind == PORT_CHANGE_MARK)
-			*grew |= errors_grew(row->view, port) || errors_grew(row->view, far);
-	}
+	if (own_mark(row, kind))
+		return own_mark(row, kind);
+	FOR_EACH_PORT_OF(fabric_node(row->view->fabric, row->node), port)
+		mark = graver(mark, mark_of_cable(row->view, port, kind, grew));
 	return mark;
 }
 
@@ -111,6 +144,11 @@ static struct value get_word(struct row *row, const struct field *field)
 	const struct mark *mark = mark_of_row(row, field->argument, &grew);
 	struct value value = value_text(mark ? mark->word : grew ? "counters" : NULL);
 
+	/* "gone" or "replaced" would seem to be said of the switch. */
+	if (mark && row->port == NO_PORT && field->argument == PORT_CHANGE_MARK &&
+	    mark != own_mark(row, field->argument) &&
+	    fabric_node(row->view->fabric, row->node)->type == NODE_SWITCH)
+		value.text = "cables";
 	value.tone = mark ? mark->tone : grew ? TONE_WARNING : TONE_PLAIN;
 	value.uint = TONE_BAD - value.tone;
 	return value;
@@ -123,9 +161,11 @@ static struct value get_text(struct row *row, const struct field *field)
 
 	if (!mark)
 		return value_toned(value_text(grew ? "error counters grew" : NULL), TONE_WARNING);
-	return value_toned(value_printf(row, "%s%s", *mark->text ? mark->text : "as planned",
-					grew ? "; error counters grew" : ""),
-			   mark->tone);
+	if (!*mark->text)
+		return value_none();
+	return value_toned(
+		value_printf(row, "%s%s", mark->text, grew ? "; error counters grew" : ""),
+		mark->tone);
 }
 
 static bool is_marked(const struct query *query, const struct field *field)

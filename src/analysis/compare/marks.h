@@ -13,6 +13,8 @@ struct mark_content {
  */
 void mark_port(struct fabric *fabric, port_id port, enum port_record kind,
 	       struct mark_content mark);
+/* For setting the flags of a mark that is there. */
+struct mark *mark_edit(struct fabric *fabric, port_id port, enum port_record kind);
 void mark_node(struct fabric *fabric, node_id node, struct mark_content mark);
 void mark_fabric(struct fabric *fabric, enum fabric_record kind, struct mark_content mark);
 
