@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "fabscope/base/verbose.h"
 #include "text_format.h"
 
 struct reader {
@@ -53,13 +54,27 @@ static void open_section(struct reader *reader, const char *name)
 /* The 64-bit counters have the names of the narrow ones, with an ending. */
 static struct db_counter counter_of_column(const char *column)
 {
+	/* Early versions write port_rcv_errors, and have other words for three. */
+	static const char *const aliases[][2] = {
+		{ "linkdowncounter", "LinkDownedCounter" },
+		{ "portxmitdiscard", "PortXmitDiscards" },
+		{ "excessivebuffererrors", "ExcessiveBufferOverrunErrors" },
+	};
 	char name[64], *ending;
+	size_t length = 0;
 
-	text_copy(name, sizeof(name), column);
+	for (; *column && length < sizeof(name) - 1; column++)
+		if (*column != '_')
+			name[length++] = *column;
+	name[length] = '\0';
 	ending = strcasestr(name, "ext");
 	if (ending && (!strcasecmp(ending, "ext") || !strcasecmp(ending, "extended")))
 		*ending = '\0';
-	return (struct db_counter){ counter_from_name(name), strlen(name) < strlen(column) };
+	for (size_t i = 0; i < COUNT_OF(aliases); i++)
+		if (!strcasecmp(name, aliases[i][0]))
+			return (struct db_counter){ counter_from_name(aliases[i][1]),
+						    strlen(name) < length };
+	return (struct db_counter){ counter_from_name(name), strlen(name) < length };
 }
 
 static int read_header(struct reader *reader, struct draft *draft, const char *line,
@@ -102,6 +117,14 @@ static int read_row(struct reader *reader, struct draft *draft, char *line, stru
 	return reader->section->read(&row);
 }
 
+static int skip_extra(struct reader *reader, const struct error *err)
+{
+	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_CHOICE, "not using the rest of the %s table: %s",
+		reader->name, err->message);
+	reader->section = NULL;
+	return 0;
+}
+
 static enum line_verdict read_line(void *state, struct draft *draft, char *line, struct error *err)
 {
 	struct reader *reader = state;
@@ -119,6 +142,8 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	} else if (reader->section && *line != '#' && line[strspn(line, "\",; \t|")]) {
 		status = reader->header_text ? read_row(reader, draft, line, err)
 					     : read_header(reader, draft, line, err);
+		if (status && reader->section->is_extra)
+			status = skip_extra(reader, err);
 	}
 	return status ? LINE_BAD : LINE_TAKEN;
 }

@@ -31,6 +31,7 @@ struct db_section {
 	const struct db_column *columns; /* ended by a NULL name */
 	unsigned required;		 /* this many of the first columns */
 	int (*read)(const struct db_row *row);
+	bool is_extra; /* what cannot be read of it is skipped, and the file still opens */
 };
 
 /* Ended by a NULL name. */

@@ -1,10 +1,18 @@
 /* What each table of ibdiagnet2.db_csv tells. Its management keys are never read. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "db_csv.h"
+#include "fabscope/model/cable.h"
 #include "fabscope/model/ib.h"
 #include "scan.h"
+
+static bool is_unknown(const char *text)
+{
+	return !*text || *text == '-' || !strcasecmp(text, "N/A") || !strcasecmp(text, "NA") ||
+	       !strcasecmp(text, "ERR");
+}
 
 /* 1 with *value set, 0 if the file does not know it, or -1. */
 static int number_in_cell(const struct db_row *row, int column, uint64_t max, uint64_t *value)
@@ -13,8 +21,7 @@ static int number_in_cell(const struct db_row *row, int column, uint64_t max, ui
 
 	if (text_to_uint(text, max, value))
 		return 1;
-	if (!*text || *text == '-' || !strcasecmp(text, "N/A") || !strcasecmp(text, "NA") ||
-	    !strcasecmp(text, "ERR"))
+	if (is_unknown(text))
 		return 0;
 	return error_at(row->draft->at, row->err,
 			"%s is \"%.40s\", but must be a whole number up to %" PRIu64,
@@ -368,12 +375,89 @@ static int read_counters(const struct db_row *row)
 	return 0;
 }
 
+static const struct db_column label_columns[] = {
+	{ "NodeGUID", 0 }, { "PortNum", 0 }, { "Label", 0 }, { 0 }
+};
+
+static const char *text_in(const struct db_row *row, unsigned which)
+{
+	const char *text = csv_cell(row->cells, row->columns[which]);
+
+	return is_unknown(text) ? "" : text;
+}
+
+static int read_label(const struct db_row *row)
+{
+	const char *label = text_in(row, 2);
+	struct draft_end end;
+	uint64_t number;
+
+	if (find_end(row, 0, &end))
+		return -1;
+	if (*label && !draft_port_at(end)->cage_label && end.number &&
+	    !(text_to_uint(label, UINT64_MAX, &number) && number == end.number))
+		draft_port_at(end)->cage_label = xstrndup(label, DESCRIPTION_SIZE);
+	return 0;
+}
+
+enum {
+	CABLE_TYPE = 2,
+	CABLE_VENDOR,
+	CABLE_PART,
+	CABLE_SERIAL,
+	CABLE_REVISION,
+	CABLE_LENGTH,
+	CABLE_PLUG
+};
+
+static const struct db_column cable_columns[] = {
+	{ "NodeGuid", 0 }, { "PortNum", 0 }, { "TypeDesc", 0 },	  { "Vendor", 0 },    { "PN", 0 },
+	{ "SN", 0 },	   { "Rev", 0 },     { "LengthDesc", 0 }, { "Connector", 0 }, { 0 },
+};
+
+/* From SFF-8636's words for the transmitter, and its code for a cable that does not unplug. */
+static enum cable_kind kind_of_cable(const char *type, uint64_t connector)
+{
+	enum { NO_SEPARABLE_CONNECTOR = 0x23 };
+
+	if (strcasestr(type, "copper"))
+		return strcasestr(type, "active") ? CABLE_ACTIVE_COPPER : CABLE_PASSIVE_COPPER;
+	return connector && connector != NO_SEPARABLE_CONNECTOR ? CABLE_TRANSCEIVER
+								: CABLE_ACTIVE_OPTICAL;
+}
+
+static int read_cable(const struct db_row *row)
+{
+	struct cable cable = { .meters = strtod(text_in(row, CABLE_LENGTH), NULL) };
+	struct draft_end end;
+	uint64_t connector;
+
+	if (find_end(row, 0, &end) || number(row, CABLE_PLUG, UINT8_MAX, &connector) < 0)
+		return -1;
+	if (!*text_in(row, CABLE_TYPE))
+		return 0;
+	/* The module's page holds whole metres, up to 255. */
+	if (!(cable.meters >= 1 && cable.meters <= UINT8_MAX))
+		cable.meters = 0;
+	cable.connector = (uint8_t)connector;
+	cable.kind = kind_of_cable(text_in(row, CABLE_TYPE), connector);
+	text_copy(cable.vendor, sizeof(cable.vendor), text_in(row, CABLE_VENDOR));
+	text_copy(cable.part, sizeof(cable.part), text_in(row, CABLE_PART));
+	text_copy(cable.serial, sizeof(cable.serial), text_in(row, CABLE_SERIAL));
+	text_copy(cable.revision, sizeof(cable.revision), text_in(row, CABLE_REVISION));
+	cable_encode(&cable, blob_edit(&draft_port_at(end)->module, CABLE_PAGE_SIZE, 0));
+	row->draft->has |= DATA_CABLE_INFO;
+	return 0;
+}
+
 const struct db_section db_sections[] = {
-	{ "NODES", node_columns, 3, read_node },
-	{ "PORTS", port_columns, 2, read_port },
-	{ "SWITCHES", switch_columns, 1, read_switch },
-	{ "LINKS", link_columns, 4, read_link },
-	{ "SM_INFO", manager_columns, 2, read_manager },
-	{ "PM_INFO", counter_columns, 2, read_counters },
+	{ "NODES", node_columns, 3, read_node, false },
+	{ "PORTS", port_columns, 2, read_port, false },
+	{ "SWITCHES", switch_columns, 1, read_switch, false },
+	{ "LINKS", link_columns, 4, read_link, false },
+	{ "SM_INFO", manager_columns, 2, read_manager, false },
+	{ "PM_INFO", counter_columns, 2, read_counters, false },
+	{ "PORT_HIERARCHY_INFO", label_columns, 3, read_label, true },
+	{ "CABLE_INFO", cable_columns, 3, read_cable, true },
 	{ 0 },
 };

@@ -14,6 +14,7 @@ static void free_node(struct draft_node *node)
 		free(node->ports[number].cage_label);
 		free(node->ports[number].reading);
 		blob_release(node->ports[number].info);
+		blob_release(node->ports[number].module);
 	}
 	blob_release(node->switch_info);
 	free(node->ports);

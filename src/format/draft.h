@@ -20,7 +20,7 @@ struct draft_port {
 	struct origin cabled_at;
 	struct draft_node *peer;
 	char *cage_label;
-	struct blob *info; /* PortInfo */
+	struct blob *info, *module; /* PORT_INFO and PORT_CABLE_IDENTITY */
 	struct reading *reading;
 	uint32_t lid;
 	struct rate rate;
@@ -76,6 +76,7 @@ struct draft_table {
 	uint32_t lid;
 	struct blob *linear, *multicast; /* as TABLE_LINEAR and TABLE_MULTICAST */
 	unsigned highest_port;
+	uint32_t unknown_from; /* the first LID past the end of a table that was cut; else 0 */
 };
 
 /* Who has a LID, as the notes in a forwarding table tell. */
@@ -100,6 +101,7 @@ struct draft {
 	struct destination *destinations; /* by LID, or NULL */
 	struct index node_guids, table_guids;
 	struct names texts;
+	size_t file_count; /* that are being merged */
 	size_t port_room, table_bytes;
 	bool multicast_is_whole; /* a switch without a table has an empty one */
 	uint64_t local_port_guid, subnet_prefix;

@@ -102,6 +102,9 @@ static void build_port(const struct draft *draft, struct draft_end end, struct d
 			fabric_set_port_record(fabric, id, PORT_INFO, from->info->data,
 					       from->info->size);
 	}
+	if (from->module)
+		fabric_set_port_record(fabric, id, PORT_CABLE_IDENTITY, from->module->data,
+				       from->module->size);
 	if (from->cage_label)
 		fabric_set_port_text(fabric, id, PORT_CAGE_LABEL, from->cage_label);
 	if (from->reading && !counters_reading(dataset->counters, id)) {

@@ -167,9 +167,15 @@ static void move_table(struct blob **from, struct tables *tables, node_id node,
 	*from = NULL;
 }
 
-static void note_coverage(struct dataset *dataset, enum table_kind kind, enum data data,
-			  bool absent_is_empty)
+static void mark_known_blocks(struct tables *tables, node_id node, size_t blocks)
 {
+	memset(tables_edit(tables, node, TABLE_LINEAR_READ, blocks), 1, blocks);
+}
+
+static void note_coverage(const struct draft *draft, struct dataset *dataset, enum table_kind kind)
+{
+	enum data data = kind == TABLE_LINEAR ? DATA_LINEAR : DATA_MULTICAST;
+	bool absent_is_empty = kind == TABLE_MULTICAST && draft->multicast_is_whole;
 	struct fabric *fabric = dataset->fabric;
 	unsigned covered = 0;
 
@@ -183,7 +189,7 @@ static void note_coverage(struct dataset *dataset, enum table_kind kind, enum da
 	if (!covered)
 		return;
 	fabric->has |= data;
-	if (covered < fabric->totals.switches) {
+	if (covered < fabric->totals.switches && draft->wanted & data) {
 		fabric->cut_short |= data;
 		VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
 			"the files have %scast tables for only %u of %u switches; dump_fts%s prints them all",
@@ -218,6 +224,9 @@ int draft_build_tables(struct draft *draft, struct dataset *dataset, struct erro
 		}
 		move_table(&table->linear, dataset->tables, node, TABLE_LINEAR);
 		move_table(&table->multicast, dataset->tables, node, TABLE_MULTICAST);
+		if (table->unknown_from)
+			mark_known_blocks(dataset->tables, node,
+					  table->unknown_from / LINEAR_BLOCK);
 	}
 	if (stray && strays == draft->tables.count)
 		return error_at(stray->origin, err,
@@ -231,8 +240,8 @@ int draft_build_tables(struct draft *draft, struct dataset *dataset, struct erro
 			stray->origin.file, stray->origin.line, strays);
 	if (!draft->tables.count)
 		return 0;
-	note_coverage(dataset, TABLE_LINEAR, DATA_LINEAR, false);
-	note_coverage(dataset, TABLE_MULTICAST, DATA_MULTICAST, draft->multicast_is_whole);
+	note_coverage(draft, dataset, TABLE_LINEAR);
+	note_coverage(draft, dataset, TABLE_MULTICAST);
 	contradicted =
 		draft->destinations ? take_destinations(draft->destinations, dataset->fabric) : 0;
 	if (contradicted)

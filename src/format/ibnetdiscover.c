@@ -207,6 +207,24 @@ static void take_values(struct reader *reader)
 	reader->node_links = 0;
 }
 
+/* The first versions did not quote it: # ISR9024 Voltaire port 0 lid 6 */
+static bool scan_node_name(char **cursor, char **name)
+{
+	char *start = skip_blanks(*cursor), *end = strstr(start, "port 0 lid");
+
+	if (*start == '"')
+		return scan_between_outermost(cursor, '"', '"', name);
+	if (!parse_id(*name, &(uint64_t){ 0 }) || end == start || !*start)
+		return true;
+	if (end) {
+		end[-1] = '\0';
+		*cursor = end;
+	}
+	if (strcmp(start, "base") != 0 && strcmp(start, "enhanced") != 0)
+		*name = text_trim(start);
+	return true;
+}
+
 static int read_record(struct reader *reader, struct draft *draft, char *at, struct error *err)
 {
 	enum node_type type = scan_type(&at);
@@ -217,8 +235,7 @@ static int read_record(struct reader *reader, struct draft *draft, char *at, str
 	if (!scan_decimal(&at, UINT32_MAX, &ports) || !scan_between(&at, '"', '"', &id))
 		return error_at(draft->at, err, "expected a node, as in: Switch 36 \"S-GUID\"");
 	name = id;
-	if (scan_char(&at, '#') && *skip_blanks(at) == '"' &&
-	    !scan_between_outermost(&at, '"', '"', &name))
+	if (scan_char(&at, '#') && !scan_node_name(&at, &name))
 		return error_at(draft->at, err, "the node's name lacks its closing quote");
 	if (type == NODE_SWITCH && scan_past(&at, "port 0"))
 		has_lid = scan_lid(&at, &lid, &lmc);

@@ -50,8 +50,14 @@ static enum line_verdict read_line(struct text_file *file, char *line, struct er
 	return LINE_FOREIGN;
 }
 
-static int refuse_unknown(const struct text_file *file, struct error *err)
+static int judge_unclaimed(const struct text_file *file, struct error *err)
 {
+	/* OpenSM leaves its multicast dump empty while there are no groups. */
+	if (!file->skipped_bytes && file->draft->file_count > 1) {
+		VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN, "%s: not using it, because it is empty",
+			file->draft->at.file);
+		return 0;
+	}
 	if (!file->skipped_bytes)
 		return error_set(err, "%s: the file is empty", file->draft->at.file);
 	return error_set(
@@ -86,7 +92,7 @@ static int read_lines(struct text_file *file, struct input *input, struct error 
 	}
 	if (status < 0)
 		return -1;
-	return file->current == COUNT_OF(text_formats) ? refuse_unknown(file, err) : 0;
+	return file->current == COUNT_OF(text_formats) ? judge_unclaimed(file, err) : 0;
 }
 
 static int read_text(struct input *input, struct draft *draft, struct error *err)
@@ -165,8 +171,7 @@ static int merge(struct loading *loading, struct error *err)
 	    draft_build_tables(draft, dataset, err))
 		return -1;
 	if (!dataset->fabric->node_count)
-		return error_at(draft->at, err,
-				"the file ends before its first node: it is cut short");
+		return error_at(draft->at, err, "the file ends before its first node");
 	return 0;
 }
 
@@ -204,6 +209,7 @@ int format_load(const char *const *paths, size_t count, unsigned wanted, struct 
 	int status = 0;
 
 	begin(&loading, wanted, dataset);
+	loading.draft.file_count = count;
 	for (size_t i = 0; i < count && !status; i++) {
 		struct input *input = input_open(paths[i], err);
 

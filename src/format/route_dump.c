@@ -6,6 +6,7 @@
  *   1 valid lids dumped
  */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "fabscope/base/verbose.h"
 #include "text_format.h"
@@ -16,9 +17,8 @@ enum { FIRST_PORT_COLUMN = 12 };
 struct reader {
 	bool in_table, multicast;
 	uint32_t table; /* in draft->tables */
-	uint32_t entries;
-	bool reached_top; /* the last entry was of the highest LID that the heading gives */
-	uint64_t top;
+	uint32_t entries, repeats;
+	uint64_t top, highest; /* the LID that the heading gives, and that the entries reached */
 	unsigned headings, endings;
 };
 
@@ -27,12 +27,43 @@ static bool claims(char *line)
 	return scan_words(&line, "unicast lids [") || scan_words(&line, "multicast mlids [");
 }
 
-static void leave_unfinished(struct reader *reader, struct draft *draft, const char *why)
+static void warn_of_table(const struct reader *reader, const struct draft *draft, const char *what)
 {
 	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN, "%s:%" PRIu64 ": the table of 0x%016" PRIx64 " %s",
 		draft->at.file, draft->at.line, draft->tables.items[reader->table].switch_guid,
-		why);
+		what);
+}
+
+/* For a table that lacks its last line. What lies past its last entry is unknown, not unrouted. */
+static void leave_table(struct reader *reader, struct draft *draft)
+{
+	struct draft_table *table = &draft->tables.items[reader->table];
+	char what[80];
+
+	reader->in_table = false;
+	if (reader->highest >= reader->top)
+		return;
+	snprintf(what, sizeof(what), "stops at LID %" PRIu64 " of %" PRIu64 "; the rest is unknown",
+		 reader->highest, reader->top);
+	warn_of_table(reader, draft, what);
 	draft->cut_short |= reader->multicast ? DATA_MULTICAST : DATA_LINEAR;
+	if (!reader->multicast)
+		table->unknown_from = (uint32_t)reader->highest + 1;
+}
+
+/* "0x0-0x6a"; OpenSM gives the top in decimal. */
+static bool scan_range(char **cursor, uint64_t *first, uint64_t *top)
+{
+	uint32_t decimal;
+
+	if (!scan_hex(cursor, first) || !scan_char(cursor, '-'))
+		return false;
+	if ((*cursor)[0] == '0')
+		return scan_hex(cursor, top);
+	if (!scan_decimal(cursor, UINT32_MAX, &decimal))
+		return false;
+	*top = decimal;
+	return true;
 }
 
 /* "0x0-0x6a"; OpenSM gives the top in decimal. */
@@ -57,10 +88,9 @@ static int read_heading(struct reader *reader, struct draft *draft, char *at, st
 	uint32_t lid = 0;
 	char *name;
 
-	if (reader->in_table && reader->endings && !reader->reached_top)
-		leave_unfinished(reader, draft, "stops short");
+	if (reader->in_table && reader->endings)
+		leave_table(reader, draft);
 	reader->headings++;
-	reader->reached_top = false;
 	reader->multicast = !scan_words(&at, "unicast");
 	if (!scan_past(&at, "[") || !scan_range(&at, &first, &reader->top) ||
 	    !scan_past(&at, "of switch") ||
@@ -80,9 +110,12 @@ static int read_heading(struct reader *reader, struct draft *draft, char *at, st
 	}
 	reader->table = (uint32_t)(table - draft->tables.items);
 	reader->in_table = true;
-	reader->entries = 0;
-	if (first > (reader->multicast ? multicast_first_lid(DIALECT_IB) : 1))
-		leave_unfinished(reader, draft, "has only a range of LIDs");
+	reader->entries = reader->repeats = 0;
+	reader->highest = 0;
+	if (first > (reader->multicast ? multicast_first_lid(DIALECT_IB) : 1)) {
+		warn_of_table(reader, draft, "has only a range of LIDs");
+		draft->cut_short |= reader->multicast ? DATA_MULTICAST : DATA_LINEAR;
+	}
 	return 0;
 }
 
@@ -149,7 +182,12 @@ static int read_entry(struct reader *reader, struct draft *draft, char *line, st
 		return error_at(draft->at, err, "expected a %scast LID",
 				reader->multicast ? "multi" : "uni");
 	reader->entries++;
-	reader->reached_top = lid == reader->top;
+	if (lid && lid == reader->highest) {
+		if (!reader->repeats++)
+			warn_of_table(reader, draft, "repeats a LID; its first entry holds");
+		return 0;
+	}
+	reader->highest = MAX(reader->highest, lid);
 	return reader->multicast ? read_members(draft, table, lid, line, at, err)
 				 : read_exit(draft, table, lid, at, err);
 }
@@ -164,10 +202,7 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	if (claims(line))
 		return read_heading(reader, draft, line, err) ? LINE_BAD : LINE_TAKEN;
 	if (reader->in_table && strstr(line, "iberror:")) {
-		if (!reader->reached_top)
-			leave_unfinished(reader, draft,
-					 "stops where the switch no longer answered");
-		reader->in_table = false;
+		leave_table(reader, draft);
 		return LINE_TAKEN;
 	}
 	if (!reader->in_table || !strcasestr(line, "lids dumped") ||
@@ -182,15 +217,20 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	return LINE_TAKEN;
 }
 
+/* One switch's file may fall short while the others' are good. Nothing else may. */
 static int finish(void *state, struct draft *draft, struct error *err)
 {
-	const struct reader *reader = state;
+	struct reader *reader = state;
 
-	/* Tables that a script made for OpenSM's file routing have no such lines at all. */
-	if (reader->in_table && !reader->reached_top && (reader->endings || reader->headings == 1))
+	/* Tables that a script made for OpenSM's file routing have no last lines at all. */
+	if (!reader->in_table || reader->highest >= reader->top ||
+	    (!reader->endings && reader->headings > 1))
+		return 0;
+	if (reader->headings > 1 || draft->file_count <= 2)
 		return error_at(
 			draft->at, err,
 			"the last table lacks its \"lids dumped\" line: the file is cut short");
+	leave_table(reader, draft);
 	return 0;
 }
 
