@@ -17,9 +17,10 @@ struct reader {
 	struct db_counter *counters;
 };
 
-/* The NAME of a line that is only MARK_NAME, but for a spreadsheet's quotes and empty cells. */
-static bool scan_mark(const char *line, const char *mark, char name[64])
+/* The NAME of a line that is only START_NAME, but for a spreadsheet's quotes and empty cells. */
+static bool scan_start(const char *line, char name[64])
 {
+	static const char mark[] = "START_";
 	size_t length;
 
 	line += *line == '"';
@@ -33,11 +34,18 @@ static bool scan_mark(const char *line, const char *mark, char name[64])
 	return true;
 }
 
+static bool ends_section(const struct reader *reader, const char *line)
+{
+	const char *mark = strstr(line, "END_");
+
+	return mark && !strncasecmp(mark + strlen("END_"), reader->name, strlen(reader->name));
+}
+
 static bool claims(char *line)
 {
 	char name[64];
 
-	return scan_mark(line, "START_", name);
+	return scan_start(line, name);
 }
 
 static void open_section(struct reader *reader, const char *name)
@@ -131,13 +139,13 @@ static enum line_verdict read_line(void *state, struct draft *draft, char *line,
 	char name[64];
 	int status = 0;
 
-	if (scan_mark(line, "START_", name)) {
+	if (scan_start(line, name)) {
 		if (reader->name[0])
 			return error_at(draft->at, err, "END_%s is missing above", reader->name);
 		open_section(reader, name);
 	} else if (!reader->name[0]) {
 		return LINE_FOREIGN;
-	} else if (scan_mark(line, "END_", name)) {
+	} else if (ends_section(reader, line)) {
 		reader->name[0] = '\0';
 	} else if (reader->section && *line != '#' && line[strspn(line, "\",; \t|")]) {
 		status = reader->header_text ? read_row(reader, draft, line, err)

@@ -66,6 +66,36 @@ static int judge_unclaimed(const struct text_file *file, struct error *err)
 		file->draft->at.file);
 }
 
+/* The length of a colour code, such as grep and a shell's prompt leave in a saved session. */
+static size_t colour_code_length(const char *at)
+{
+	size_t length = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;") : 0;
+
+	return length && (at[length] == 'm' || at[length] == 'K') ? length + 1 : 0;
+}
+
+/* Undoes what copying did to a line. A quoted name keeps its bytes. */
+static void clean_line(char *line)
+{
+	char *to = line;
+	bool quoted = false;
+
+	if (!strpbrk(line, "\033\xc2"))
+		return;
+	while (*line) {
+		quoted ^= *line == '"';
+		if (!quoted && colour_code_length(line)) {
+			line += colour_code_length(line);
+		} else if (text_starts_with(line, "\xc2\xa0")) {
+			*to++ = ' ';
+			line += 2;
+		} else {
+			*to++ = *line++;
+		}
+	}
+	*to = '\0';
+}
+
 static int read_lines(struct text_file *file, struct input *input, struct error *err)
 {
 	struct draft *draft = file->draft;
@@ -76,6 +106,7 @@ static int read_lines(struct text_file *file, struct input *input, struct error 
 		enum line_verdict verdict = LINE_FOREIGN;
 
 		draft->at.line = input_line_number(input);
+		clean_line(line);
 		line = skip_blanks(line);
 		if (*line)
 			verdict = read_line(file, line, err);

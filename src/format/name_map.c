@@ -111,8 +111,14 @@ static struct name_map *load_path(const char *path, struct error *err)
 
 struct name_map *name_map_load(const char *path, struct error *err)
 {
-	if (path)
-		return load_path(path, err);
+	if (path) {
+		struct name_map *map = load_path(path, err);
+
+		if (map && !map->by_guid.count)
+			VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN, "%s: the node name map is empty",
+				path);
+		return map;
+	}
 	for (size_t i = 0; i < COUNT_OF(default_paths); i++) {
 		struct name_map *map;
 

@@ -66,21 +66,6 @@ static bool scan_range(char **cursor, uint64_t *first, uint64_t *top)
 	return true;
 }
 
-/* "0x0-0x6a"; OpenSM gives the top in decimal. */
-static bool scan_range(char **cursor, uint64_t *first, uint64_t *top)
-{
-	uint32_t decimal;
-
-	if (!scan_hex(cursor, first) || !scan_char(cursor, '-'))
-		return false;
-	if ((*cursor)[0] == '0')
-		return scan_hex(cursor, top);
-	if (!scan_decimal(cursor, UINT32_MAX, &decimal))
-		return false;
-	*top = decimal;
-	return true;
-}
-
 static int read_heading(struct reader *reader, struct draft *draft, char *at, struct error *err)
 {
 	struct draft_table *table;

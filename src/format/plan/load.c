@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "fabscope/base/verbose.h"
 #include "fabscope/format/load.h"
@@ -112,8 +113,18 @@ static int try_header(struct rows *rows, struct error *err)
 	struct sheet_columns columns;
 	int found = sheet_find_columns(&above->cells, &rows->current.cells, &columns, err);
 
-	if (found <= 0 || (rows->header.text && !has_port_column(&columns)))
-		return rows->header.text ? 0 : found;
+	if (rows->header.text && (found <= 0 || !has_port_column(&columns))) {
+		for (size_t i = 0; i < rows->current.cells.count; i++)
+			if (!strcasecmp(rows->current.cells.items[i], "port"))
+				return error_set(
+					err,
+					"these headings do not fit under those of line %" PRIu64
+					"; use one row, such as \"Label,From,From Port,To,To Port\"",
+					rows->header.line);
+		return 0;
+	}
+	if (found <= 0)
+		return found;
 	release_row(&rows->header);
 	rows->header = rows->current;
 	rows->current = (struct held_row){ 0 };

@@ -289,6 +289,11 @@ static int end_of_column(const struct header *header, size_t column)
 	}
 	if (heading->side != SIDE_NONE || names_node(heading))
 		return -1;
+	/* Beside "To port", a bare "Port" is the other end's. */
+	for (size_t i = 0; i < header->count; i++)
+		if (header->headings[i].role == heading->role &&
+		    (header->headings[i].side == sides[0] || header->headings[i].side == sides[1]))
+			return header->headings[i].side == sides[0];
 	/* It goes with the name before it, but a rack may well come before its name. */
 	for (size_t i = 0; leads && i < header->count && !names_node(&header->headings[i]); i++)
 		if (header->headings[i].role == heading->role)

@@ -36,11 +36,13 @@ static const char *layout_of(const struct csv_row *row)
 			return csv_filled(row) <= 6 ? manager_layout : NULL;
 		return csv_filled(row) <= 3 ? node_layout : NULL;
 	}
-	if (*first && !nominal_rate_parse(first))
+	if (*first ? !nominal_rate_parse(first)
+		   : !is_digit(*csv_cell(row, 1)) && !is_digit(*csv_cell(row, 2)) &&
+			     !is_guid(csv_cell(row, 7)))
 		return NULL;
-	if (is_type(row, 7) && is_type(row, 10))
+	if (is_type(row, 7) || is_type(row, 10))
 		return chassis_layout;
-	if (is_type(row, 8) && is_type(row, 11))
+	if (is_type(row, 8) || (is_type(row, 11) && csv_filled(row) <= 13))
 		return summary_layout;
 	return row->count >= 16 && (is_guid(csv_cell(row, 7)) || is_digit(*csv_cell(row, 8))) &&
 			       csv_filled(row) > 13
@@ -130,6 +132,9 @@ int plan_read_tool_row(const struct csv_row *row, uint32_t line, struct plan *pl
 	struct plan_link link = { .line = line };
 	const struct plan_port *end = &link.ends[0];
 
+	/* A prompt or a heading. */
+	if (!layout && row->count == 1 && !is_digit(*row->items[0]))
+		return 0;
 	if (!layout)
 		return error_set(
 			err,

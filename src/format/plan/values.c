@@ -1,4 +1,7 @@
 /* The values in a plan, as tools write them and as people type them. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "../scan.h"
@@ -33,21 +36,29 @@ int plan_parse_guid(const char *text, uint64_t *guid, struct error *err)
 			 strcasestr(text, "e+") ? "; format the column as text" : "");
 }
 
-/* A spreadsheet may show 7 as 7.0, and 4096 as 4,096. */
+/* A spreadsheet may show 7 as 7.0, and 4096 as 4,096 or 4.096E+03. */
 static bool whole_number(const char *text, uint64_t max, uint64_t *value)
 {
-	char plain[24];
-	size_t length = strcspn(text, ".,");
-	const char *rest = text + length + !!text[length];
+	size_t digits = strspn(text, "0123456789");
+	const char *rest = text + digits, *group = rest + strspn(rest, ".,' \xc2\xa0");
+	double number;
+	char plain[24], *end;
 
-	if (length + strlen(rest) >= sizeof(plain))
+	if (!digits || !*rest || (*rest | 0x20) == 'x')
+		return text_to_uint(text, max, value);
+	if (digits > 9 || strlen(text) >= sizeof(plain))
 		return false;
-	memcpy(plain, text, length);
-	text_copy(plain + length, sizeof(plain) - length,
-		  rest + strspn(rest, "0") == rest + strlen(rest) ? "" : rest);
-	if (plain[length] && (strlen(rest) != 3 || !length))
+	if (strlen(group) == 3 && strcmp(group, "000") != 0) {
+		snprintf(plain, sizeof(plain), "%.*s%s", (int)digits, text, group);
+		return text_to_uint(plain, max, value);
+	}
+	snprintf(plain, sizeof(plain), "%.*s%s%s", (int)digits, text, group > rest ? "." : "",
+		 group);
+	number = strtod(plain, &end);
+	if (*end || number > (double)max || number != floor(number))
 		return false;
-	return text_to_uint(plain, max, value);
+	*value = (uint64_t)number;
+	return true;
 }
 
 int plan_parse_number(const char *text, struct plan_port *port, struct error *err)
