@@ -113,6 +113,24 @@ static bool picks_anything(struct batch *batch, size_t which)
 	return selection->picks.count;
 }
 
+/* In opareport, a route's end that is not found skips that report and is no failure. */
+static bool skips_route(struct batch *batch, size_t which, const struct error *unmatched)
+{
+	const struct options *options = batch->options;
+	const char *text = which == FROM ? options->source : options->destination;
+	bool skips = which != FOCUS && strchr(text, ':') && options->printing.form != FORM_JSON &&
+		     batch->view->fabric->dialect == DIALECT_OPA;
+
+	for (size_t i = 0; i < options->reports.count; i++)
+		skips &= !report_is_ours(options->reports.items[i]);
+	if (skips && !batch->printing.unmatched_end) {
+		batch->printing.unmatched_end = text;
+		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s: %s", point_options[which],
+			unmatched->message);
+	}
+	return skips;
+}
+
 static int match_points(struct batch *batch, struct interest *wants, struct error *err)
 {
 	for (size_t i = 0; i < POINT_COUNT; i++) {
@@ -120,11 +138,12 @@ static int match_points(struct batch *batch, struct interest *wants, struct erro
 			continue;
 		selection_free(batch->selections[i]);
 		batch->selections[i] = point_match(batch->points[i], batch->view, wants, err);
-		if (batch->selections[i] && !picks_anything(batch, i))
-			point_explain_no_match(batch->points[i], batch->view, err);
-		else if (batch->selections[i])
+		if (batch->selections[i] && picks_anything(batch, i))
 			continue;
-		return error_prefix(err, "%s", point_options[i]);
+		if (batch->selections[i])
+			point_explain_no_match(batch->points[i], batch->view, err);
+		if (!batch->selections[i] || !skips_route(batch, i, err))
+			return error_prefix(err, "%s", point_options[i]);
 	}
 	return 0;
 }

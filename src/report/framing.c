@@ -4,7 +4,7 @@
 
 void say_skipped(struct printer *printer, const char *reason)
 {
-	char text[128];
+	char text[512];
 
 	snprintf(text, sizeof(text), "Report skipped: %s", reason);
 	if (printer->tree)

@@ -71,6 +71,12 @@ class BesideOpareport(Case):
         for report in ("linear", "pathusage", "validateroutes", "route"):
             self.assert_same(path, "-o", report, *ENDS * (report == "route"))
 
+    def test_an_end_that_is_not_found_skips_the_route(self):
+        path = fat_tree(4).save(self.folder / "tree.xml")
+        self.assert_same(path, "-o", "route", "-S", "lid:1", "-D", "lid:99")
+        self.assert_same(path, "-o", "route", "-S", "node:nobody", "-D", "lid:99", "-x")
+        run(path, "-o", "hops", "-S", "lid:1", "-D", "lid:99", status=1)
+
     def test_credit_loops_in_a_ring(self):
         self.assert_same(ring(6).save(self.folder / "ring.xml"), "-o", "validatecreditloops")
 

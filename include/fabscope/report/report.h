@@ -17,6 +17,7 @@ struct report_options {
 	bool live;	  /* the data is to be fetched from a fabric, so only what was asked for */
 	bool interval;	  /* -i: counters are what they gained since the baseline */
 	unsigned asked;	  /* enum data that -s, -r, -V and -A asked for */
+	const char *unmatched_end; /* the first of -S and -D that picks nothing, or NULL */
 	const char *arguments; /* the command line, for XML */
 };
 

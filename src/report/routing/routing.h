@@ -26,7 +26,7 @@ bool skip_without_tables(struct printer *printer);
 struct switch_listing {
 	const char *title, *element;
 	const char *counted; /* "Connected Switches" */
-	const char *heading; /* printed once, from detail 1 */
+	const char *heading; /* printed before the first that is shown */
 	bool at_detail_0;    /* `show` is called even then */
 	bool uncounted_at_detail_0;
 	void (*show)(struct printer *printer, node_id node, void *context);

@@ -37,6 +37,7 @@ static int show_switches(struct printer *printer, const struct switch_listing *l
 	const struct query *query = printer->query;
 	size_t count;
 	const node_id *nodes = fabric_nodes_by_guid(query->view->fabric, &count);
+	bool shows = query->detail || listing->at_detail_0;
 	int reported = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -45,7 +46,9 @@ static int show_switches(struct printer *printer, const struct switch_listing *l
 		if (!switch_has_tables(printer, nodes[i]) ||
 		    !selection_has_node(query->focus, nodes[i]))
 			continue;
-		if (query->detail || listing->at_detail_0)
+		if (shows && !reported && listing->heading && !printer->tree)
+			out_str(printer->out, listing->heading);
+		if (shows)
 			listing->show(printer, nodes[i], context);
 		reported += query->detail || !listing->uncounted_at_detail_0;
 	}
@@ -64,8 +67,6 @@ static int print_switches(struct printer *printer, const struct switch_listing *
 		print_focus(printer);
 		print_fabric_count(printer, printer_fabric(printer)->totals.switches,
 				   listing->counted);
-		if (listing->heading && (printer->query->detail || listing->at_detail_0))
-			out_str(printer->out, listing->heading);
 		reported = show_switches(printer, listing, context, err);
 	}
 	if (reported < 0)

@@ -12,6 +12,21 @@ static const struct port *neighbor_at(const struct fabric *fabric, node_id node,
 	return peer == NO_PORT ? NULL : fabric_port(fabric, peer);
 }
 
+static const char *exit_details(const struct fabric *fabric, node_id node, unsigned exit)
+{
+	port_id out = node_port(fabric_node(fabric, node), exit);
+
+	return out == NO_PORT ? NULL : fabric_port_text(fabric, out, PORT_DETAILS);
+}
+
+static void add_line(struct out *text, int indent, const char *details)
+{
+	if (!details)
+		return;
+	out_printf(text, "\n%*s", indent, "");
+	out_text(text, details);
+}
+
 /* All of a line that follows the LID. */
 static struct out describe_exit(struct printer *printer, node_id node, unsigned exit)
 {
@@ -22,11 +37,9 @@ static struct out describe_exit(struct printer *printer, node_id node, unsigned 
 	if (neighbor) {
 		out_printf(&text, "       %3u ", neighbor->number);
 		out_text(&text, shown_name(printer, neighbor->node));
+		add_line(&text, 25, node_details(printer, neighbor->node));
 	}
-	if (neighbor && node_details(printer, neighbor->node)) {
-		out_printf(&text, "\n%25s", "");
-		out_text(&text, node_details(printer, neighbor->node));
-	}
+	add_line(&text, 13, exit_details(printer_fabric(printer), node, exit));
 	out_char(&text, '\n');
 	return text;
 }
@@ -73,6 +86,8 @@ static void put_linear_table(struct printer *printer, node_id node, void *contex
 		tree_open(tree_repeat(tree), "Value");
 		tree_attributef(tree, "LID", "0x%04zx", lid);
 		tree_uint(tree, "EgressPort", exits[lid]);
+		put_detail(printer, "PortDetails",
+			   exit_details(printer_fabric(printer), node, exits[lid]));
 		neighbor = neighbor_at(printer_fabric(printer), node, exits[lid]);
 		if (neighbor) {
 			tree_uint(tree, "NeighborPort", neighbor->number);
@@ -176,15 +191,20 @@ static void put_lid_usage(struct printer *printer, node_id node, void *owners)
 	tree_close(tree);
 }
 
+#define LINEAR_HEADING                                                                             \
+	"NodeGUID         Type Name\n"                                                             \
+	"          Egress      Neighbor\n"                                                         \
+	"      LID Port       Port   Name\n"
+
 int show_linear(struct printer *printer, const struct report *report, struct error *err)
 {
 	const struct switch_listing listing = {
 		.title = "Linear FDB Tables",
 		.element = "LinearFDBs",
 		.counted = "Connected Switches",
-		.heading = "NodeGUID         Type Name\n"
-			   "          Egress      Neighbor\n"
-			   "      LID Port       Port   Name\n",
+		.heading = printer->query->plan ? LINEAR_HEADING
+				   "             PortDetails NodeDetails\n"
+						: LINEAR_HEADING,
 		.show = printer->tree ? put_linear_table : print_linear_table,
 	};
 

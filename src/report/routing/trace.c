@@ -1,4 +1,5 @@
 /* -o route: the links between each port of the source and each port of the destination. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "fabscope/analysis/trip.h"
@@ -217,6 +218,21 @@ void show_route_between(struct printer *printer, port_id from, port_id to)
 	show_selections(printer, &source, &destination, true, NULL);
 }
 
+static void say_unmatched(struct printer *printer, const char *point)
+{
+	const struct selection *source = printer->query->source;
+	char shown[256], reason[2 * sizeof(shown)];
+
+	text_escape(shown, sizeof(shown), point);
+	/* Two dashes would end an XML comment. */
+	for (char *dashes; printer->tree && (dashes = strstr(shown, "--"));)
+		dashes[1] = '_';
+	snprintf(reason, sizeof(reason), "Invalid %s point syntax: %s:FNOT_FOUND",
+		 source && !source->picks.count ? "source" : "destination", shown);
+	say_skipped(printer, reason);
+	printer->found_fault = true;
+}
+
 int show_route(struct printer *printer, const struct report *report, struct error *err)
 {
 	const struct query *query = printer->query;
@@ -226,6 +242,10 @@ int show_route(struct printer *printer, const struct report *report, struct erro
 	(void)report;
 	if (trip_check_ends(query, err) < 0)
 		return -1;
+	if (printer->options->unmatched_end) {
+		say_unmatched(printer, printer->options->unmatched_end);
+		return 0;
+	}
 	if (query->source)
 		return show_selections(printer, query->source, query->destination, false, err);
 	local = one_port(query->view->fabric, query->view->fabric->local_port, &pick);
