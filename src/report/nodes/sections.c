@@ -1,0 +1,122 @@
+/* The frame that the node reports share. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "fabscope/base/verbose.h"
+#include "nodes.h"
+
+enum { LINE_SIZE = 512 };
+
+void open_report(struct printer *printer, const char *title, const char *element)
+{
+	if (printer->tree) {
+		tree_open(printer->tree, element);
+		put_focus(printer);
+	} else {
+		print_line(printer, 0, "%s", title);
+		print_focus(printer);
+	}
+}
+
+void open_section(struct printer *printer, const struct section *section, size_t total)
+{
+	if (printer->tree) {
+		tree_open(printer->tree, section->element);
+		tree_uint(printer->tree, section->count_element, total);
+	} else {
+		print_line(printer, 0, "%zu %s%s", total, section->counted,
+			   printer->query->detail ? ":" : "");
+	}
+}
+
+void show_matching(struct printer *printer, const struct section *section, size_t matching)
+{
+	if (!printer->query->focus)
+		return;
+	if (!printer->tree)
+		print_line(printer, 0, "%zu Matching %s Found", matching, section->matching);
+	else if (section->matching_element)
+		tree_uint(printer->tree, section->matching_element, matching);
+}
+
+void close_section(struct printer *printer, bool spaced)
+{
+	if (printer->tree)
+		tree_close(printer->tree);
+	else if (spaced)
+		out_char(printer->out, '\n');
+}
+
+const struct section *section_of_type(const struct printer *printer, enum node_type type)
+{
+	static const struct section sections[] = {
+		[NODE_ADAPTER] = { "FIs", "ConnectedFICount", "Connected FIs in Fabric",
+				   "MatchingFIs", "FIs" },
+		[NODE_SWITCH] = { "Switches", "ConnectedSwitchCount", "Connected Switches in Fabric",
+				  "MatchingSwitches", "Switches" },
+		[NODE_ROUTER] = { "Routers", "ConnectedRouterCount", "Connected Routers in Fabric",
+				  "MatchingRouters", "Routers" },
+	};
+
+	return type != NODE_ROUTER || printer_fabric(printer)->totals.routers ? &sections[type]
+									       : NULL;
+}
+
+void shift_tree(struct printer *printer, int levels)
+{
+	if (printer->tree)
+		printer->tree->indent += (unsigned)levels * printer->tree->indent_step;
+}
+
+void print_line(struct printer *printer, unsigned indent, const char *format, ...)
+{
+	struct out *out = printer->out;
+	va_list arguments;
+
+	out_spaces(out, indent);
+	va_start(arguments, format);
+	int length = vsnprintf(out_reserve(out, LINE_SIZE), LINE_SIZE, format, arguments);
+
+	va_end(arguments);
+	out->size += (size_t)MIN(length, LINE_SIZE - 1);
+	out_char(out, '\n');
+}
+
+void print_name_last(struct printer *printer, node_id node)
+{
+	out_text(printer->out, shown_name(printer, node));
+	out_char(printer->out, '\n');
+}
+
+void print_port_identity(struct printer *printer, port_id id)
+{
+	const struct port *port = fabric_port(printer_fabric(printer), id);
+	const struct node *node = fabric_node(printer_fabric(printer), port->node);
+
+	out_printf(printer->out, "0x%016" PRIx64 " %3u %s ", node->guid, port->number,
+		   type_word(node->type));
+	print_name_last(printer, port->node);
+}
+
+void note_lack(struct printer *printer, enum data data)
+{
+	const struct view *view = printer->query->view;
+	struct error lack;
+
+	if (!printer->options->quiet && !view->status.live &&
+	    report_check_data(view, data, &lack) < 0)
+		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s", lack.message);
+}
+
+bool port_is_listed(const struct printer *printer, port_id id)
+{
+	const struct fabric *fabric = printer_fabric(printer);
+	const struct port *port = fabric_port(fabric, id);
+	/* opareport lists every port that a snapshot has. */
+	bool has_down_ports = fabric->dialect == DIALECT_OPA || fabric->has & DATA_DOWN_PORTS;
+
+	if (!port->known || !selection_has_port(printer->query->focus, id))
+		return false;
+	return port->state != STATE_DOWN || !port->number ||
+	       (has_down_ports && printer->options->asked & DATA_DOWN_PORTS);
+}
