@@ -189,6 +189,25 @@ void tree_close(struct tree *tree)
 	close_element(tree, true);
 }
 
+void tree_close_empty(struct tree *tree)
+{
+	if (is_json(tree)) {
+		tree_close(tree);
+		return;
+	}
+	out_str(tree->out, "/>\n");
+	tree->in_start_tag = false;
+	tree->indent -= tree->indent_step;
+	tree->depth--;
+}
+
+/* Output is flushed only to make room, so the last byte is still in the buffer. */
+void tree_join_line(struct tree *tree)
+{
+	if (!is_json(tree))
+		tree->out->size--;
+}
+
 static void write_text(struct tree *tree, const char *text)
 {
 	if (is_json(tree))

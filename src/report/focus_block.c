@@ -45,8 +45,7 @@ static const struct io_controller *picked_controller(const struct fabric *fabric
 	return &none;
 }
 
-/* Ends a line with the node, and puts its details below, 4 columns in from `indent`. */
-static void print_node(struct printer *printer, unsigned indent, node_id id)
+void print_node_brief(struct printer *printer, unsigned indent, node_id id)
 {
 	const struct node *node = fabric_node(printer_fabric(printer), id);
 
@@ -79,13 +78,13 @@ static void print_pick(struct printer *printer, unsigned indent, enum selection_
 		out_printf(out, "%3u 0x%016llx ", pick.slot, (unsigned long long)controller->guid);
 		out_text(out, printer->options->no_names ? HIDDEN_NAME : controller->name);
 	} else {
-		print_node(printer, indent, pick.node);
+		print_node_brief(printer, indent, pick.node);
 		return;
 	}
 	out_char(out, '\n');
 	out_spaces(out, indent + 4);
 	out_str(out, "in Node: ");
-	print_node(printer, indent + 4, pick.node);
+	print_node_brief(printer, indent + 4, pick.node);
 }
 
 static const char *item_lead(const struct selection *selection, size_t position)
@@ -139,7 +138,7 @@ void print_focus(struct printer *printer)
 		out_char(printer->out, '\n');
 }
 
-void put_node_brief(struct printer *printer, node_id id)
+void open_node_brief(struct printer *printer, node_id id)
 {
 	const struct node *node = fabric_node(printer_fabric(printer), id);
 
@@ -147,6 +146,11 @@ void put_node_brief(struct printer *printer, node_id id)
 	tree_hex(printer->tree, "NodeGUID", node->guid, 16);
 	put_node_type(printer, node->type);
 	put_node_name(printer, id);
+}
+
+void put_node_brief(struct printer *printer, node_id id)
+{
+	open_node_brief(printer, id);
 	tree_close(printer->tree);
 }
 

@@ -28,7 +28,7 @@ static enum counters_form counters_form_at(int detail)
 	return detail >= SHOW_COUNTERS_NONZERO ? COUNTERS_NONZERO : COUNTERS_BRIEF;
 }
 
-static struct cable_texts cable_texts_of(const struct fabric *fabric, port_id port)
+struct cable_texts cable_texts_of(const struct fabric *fabric, port_id port)
 {
 	return (struct cable_texts){
 		.link_details = fabric_port_text(fabric, port, PORT_LINK_DETAILS),

@@ -100,6 +100,10 @@ void print_selection(struct printer *printer, unsigned indent, const char *lead,
 void put_selection(struct printer *printer, const struct selection *selection);
 /* <Node id>: GUID, type and name. */
 void put_node_brief(struct printer *printer, node_id node);
+/* The same, left open. */
+void open_node_brief(struct printer *printer, node_id node);
+/* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`. */
+void print_node_brief(struct printer *printer, unsigned indent, node_id node);
 
 /* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */
 
@@ -109,6 +113,7 @@ struct cable_texts {
 };
 
 struct cable_texts planned_cable_texts(const struct plan_link *link);
+struct cable_texts cable_texts_of(const struct fabric *fabric, port_id port);
 void print_cable_texts(struct printer *printer, unsigned indent, struct cable_texts texts);
 void put_cable_texts(struct printer *printer, struct cable_texts texts);
 /* The rate as it starts a link's line: " 50g". */

@@ -61,8 +61,8 @@ void put_remark(struct printer *printer, const char *text)
 		return;
 	if (tree->in_start_tag)
 		out_char(tree->out, '>');
-	else if (tree->out->size)
-		tree->out->size--; /* the end of the leaf's line, which is still in the buffer */
+	else
+		tree_join_line(tree);
 	tree->in_start_tag = false;
 	out_printf(tree->out, " <!-- %s -->\n", text);
 }

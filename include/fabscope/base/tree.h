@@ -52,6 +52,8 @@ void tree_port_id(struct tree *tree, uint64_t guid, unsigned number);
 /* date and unixtime, of now if `ms` is 0. */
 void tree_date_attributes(struct tree *tree, int64_t ms);
 void tree_close(struct tree *tree);
+/* Closes an element that has only attributes: <Name id="1"/> */
+void tree_close_empty(struct tree *tree);
 /* Closes an element that has attributes and text but no children, on the same line. */
 void tree_close_with_text(struct tree *tree, const char *text);
 void tree_close_with_uint(struct tree *tree, uint64_t value);
@@ -63,6 +65,8 @@ void tree_uint(struct tree *tree, const char *name, uint64_t value);
 void tree_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits);
 __attribute__((format(printf, 3, 4))) void tree_printf(struct tree *tree, const char *name,
 						       const char *format, ...);
+/* Straight after a leaf: in XML, takes back the end of its line. */
+void tree_join_line(struct tree *tree);
 /* JSON only: starts a member whose value the caller then writes to tree->out. */
 void tree_json_member(struct tree *tree, const char *name);
 /* <!-- text --> on a line of its own; nothing in JSON. `text` is ours, and is not escaped. */

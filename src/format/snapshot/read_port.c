@@ -150,6 +150,8 @@ static int store_core(struct reader *reader, port_id id, struct error *err)
 	if (standard && fabric->dialect == DIALECT_IB)
 		return error_set(err, "an InfiniBand port lacks its <Fabscope><Port>");
 	if (standard) {
+		if (fabric_node(fabric, reader->node)->type != NODE_SWITCH)
+			bits_set(draft->info, OPA_PORT_LOCAL_PORT, draft->number);
 		opa_port_decode(&draft->core, draft->info, external);
 		draft->core.guid = external ? 0 : draft->guid;
 		draft->core.lid = external ? 0 : draft->end_lid;

@@ -188,7 +188,7 @@ static int read_words(const struct element *element, char *text, uint64_t *value
 /* The smallest MTU that holds so many bytes. */
 static unsigned mtu_code(uint64_t bytes)
 {
-	unsigned code = 0;
+	unsigned code = 1;
 
 	while (opa_mtu_bytes(code) < bytes && opa_mtu_bytes(code + 1))
 		code++;

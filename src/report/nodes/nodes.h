@@ -9,6 +9,8 @@
 #include "../pieces.h"
 #include "fabscope/analysis/node_scope.h"
 
+#define WITHOUT_QOS_TABLES "provided snapshot was created without -V option"
+
 /* The `variant` of the listings. */
 enum { LISTING_FULL, LISTING_BRIEF };
 
@@ -34,6 +36,8 @@ struct section {
 
 /* The title or the element, and the focus. */
 void open_report(struct printer *printer, const char *title, const char *element);
+/* The focus, for a report that gives it before its title. */
+void show_focus_first(struct printer *printer);
 void open_section(struct printer *printer, const struct section *section, size_t total);
 void show_matching(struct printer *printer, const struct section *section, size_t matching);
 /* In text, an empty line if `spaced`. */
@@ -49,10 +53,16 @@ __attribute__((format(printf, 3, 4))) void print_line(struct printer *printer, u
 void print_name_last(struct printer *printer, node_id node);
 /* "0xGUID   1 SW name" to the end of the line. */
 void print_port_identity(struct printer *printer, port_id port);
+/* An element with the port's id, its node and its number, left open. */
+void open_port_without_guid(struct printer *printer, const char *name, port_id port);
 /* Warns, unless -q, that what follows is empty only because a file does not hold this data. */
 void note_lack(struct printer *printer, enum data data);
 /* Whether the focus holds the port, and it is not a down one that only -A would show. */
 bool port_is_listed(const struct printer *printer, port_id port);
+
+/* Calls `show` for each listed port, by GUID, and counts those for which it returns true. */
+int show_listed_ports(struct printer *printer, unsigned count_indent,
+		      bool (*show)(struct printer *printer, port_id port), struct error *err);
 
 /* node_block.c */
 void show_node(struct printer *printer, unsigned indent, node_id node, int detail);

@@ -14,14 +14,9 @@ static const struct {
 static void show_other_port(struct printer *printer, port_id id, bool first)
 {
 	const struct port *port = fabric_port(printer_fabric(printer), id);
-	const struct node *node = fabric_node(printer_fabric(printer), port->node);
 
 	if (printer->tree) {
-		open_with_port(printer, "OtherPort", id);
-		tree_hex(printer->tree, "NodeGUID", node->guid, 16);
-		tree_uint(printer->tree, "PortNum", port->number);
-		put_node_type(printer, node->type);
-		put_node_name(printer, port->node);
+		open_port_without_guid(printer, "OtherPort", id);
 		tree_close(printer->tree);
 		return;
 	}

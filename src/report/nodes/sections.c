@@ -7,15 +7,18 @@
 
 enum { LINE_SIZE = 512 };
 
+void show_focus_first(struct printer *printer)
+{
+	(printer->tree ? put_focus : print_focus)(printer);
+}
+
 void open_report(struct printer *printer, const char *title, const char *element)
 {
-	if (printer->tree) {
+	if (printer->tree)
 		tree_open(printer->tree, element);
-		put_focus(printer);
-	} else {
+	else
 		print_line(printer, 0, "%s", title);
-		print_focus(printer);
-	}
+	show_focus_first(printer);
 }
 
 void open_section(struct printer *printer, const struct section *section, size_t total)
@@ -98,6 +101,18 @@ void print_port_identity(struct printer *printer, port_id id)
 	print_name_last(printer, port->node);
 }
 
+void open_port_without_guid(struct printer *printer, const char *name, port_id id)
+{
+	const struct port *port = fabric_port(printer_fabric(printer), id);
+	const struct node *node = fabric_node(printer_fabric(printer), port->node);
+
+	open_with_port(printer, name, id);
+	tree_hex(printer->tree, "NodeGUID", node->guid, 16);
+	tree_uint(printer->tree, "PortNum", port->number);
+	put_node_type(printer, node->type);
+	put_node_name(printer, port->node);
+}
+
 void note_lack(struct printer *printer, enum data data)
 {
 	const struct view *view = printer->query->view;
@@ -119,4 +134,24 @@ bool port_is_listed(const struct printer *printer, port_id id)
 		return false;
 	return port->state != STATE_DOWN || !port->number ||
 	       (has_down_ports && printer->options->asked & DATA_DOWN_PORTS);
+}
+
+int show_listed_ports(struct printer *printer, unsigned count_indent,
+		      bool (*show)(struct printer *printer, port_id port), struct error *err)
+{
+	const struct fabric *fabric = printer_fabric(printer);
+	size_t count, reported = 0;
+	const node_id *nodes = fabric_nodes_by_guid(fabric, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		if (!progress_step(printer->query->progress, i, count))
+			return error_cancelled(err);
+		FOR_EACH_PORT_OF(fabric_node(fabric, nodes[i]), port)
+			reported += port_is_listed(printer, port) && show(printer, port);
+	}
+	if (printer->tree)
+		tree_uint(printer->tree, "ReportedPortCount", reported);
+	else
+		print_line(printer, count_indent, "%zu Reported Port(s)", reported);
+	return 0;
 }

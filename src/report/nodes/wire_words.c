@@ -5,7 +5,7 @@
 
 #include "../pieces.h"
 
-enum { ERROR_ACTIONS_COLUMNS = 80, LONGEST_QUEUE_LIFE = 19 };
+enum { ERROR_ACTIONS_COLUMNS = 80, LONGEST_QUEUE_LIFE = 19, DEFAULT_PARTITION = 0x7fff };
 
 static struct word word_of(const char *text)
 {
@@ -264,6 +264,24 @@ struct word address_word(const void *record, unsigned place)
 
 	inet_ntop(bits_width(place) == 32 ? AF_INET : AF_INET6,
 		  (const uint8_t *)record + bits_byte(place), word.text, sizeof(word.text));
+	return word;
+}
+
+struct word text_word(const void *record, unsigned place)
+{
+	struct word word;
+
+	snprintf(word.text, sizeof(word.text), "%.*s", (int)bits_width(place) / 8,
+		 (const char *)record + bits_byte(place));
+	return word;
+}
+
+struct short_text partition_word(uint16_t pkey)
+{
+	struct short_text word = { "Default" };
+
+	if (pkey != DEFAULT_PARTITION)
+		snprintf(word.text, sizeof(word.text), "Partition 0x%04x", pkey);
 	return word;
 }
 

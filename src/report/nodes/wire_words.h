@@ -28,6 +28,10 @@ struct flag_name {
 struct word flags_word(const struct flag_name *names, uint64_t value);
 /* The IPv4 or IPv6 address at this place. */
 struct word address_word(const void *record, unsigned place);
+/* The text at this place, which may lack its terminator. Outside text. */
+struct word text_word(const void *record, unsigned place);
+/* A name for an InfiniBand partition: only the subnet manager's files hold the real ones. */
+struct short_text partition_word(uint16_t pkey);
 /* "0x0014", or a row of x if -P hides it. */
 struct short_text lid_word(uint32_t lid, bool hidden);
 
