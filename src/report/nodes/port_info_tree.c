@@ -7,7 +7,7 @@
 /* Which of -H and -P leave a field out. */
 enum lifetime { HARDWARE, SETTING, PASSING };
 
-struct row {
+struct field_row {
 	const char *name;
 	enum lifetime lifetime;
 	unsigned opa, ib; /* places; 0 in a dialect that lacks the field */
@@ -16,11 +16,11 @@ struct row {
 	unsigned hex_digits; /* 0 for decimal */
 	unsigned factor;
 	const char *remark;
-	void (*own)(struct printer *printer, const struct port_facts *facts, const struct row *row);
+	void (*own)(struct printer *printer, const struct port_facts *facts, const struct field_row *row);
 	enum rate_part part;
 };
 
-static void put_worded(struct tree *tree, const struct row *row, struct word word, uint64_t value)
+static void put_worded(struct tree *tree, const struct field_row *row, struct word word, uint64_t value)
 {
 	tree_text(tree, row->name, word.text);
 	if (row->number_name && row->hex_digits)
@@ -29,7 +29,7 @@ static void put_worded(struct tree *tree, const struct row *row, struct word wor
 		tree_uint(tree, row->number_name, value);
 }
 
-static void put_value(struct printer *printer, const struct row *row, uint64_t value)
+static void put_value(struct printer *printer, const struct field_row *row, uint64_t value)
 {
 	if (row->word)
 		put_worded(printer->tree, row, row->word(value), value);
@@ -41,46 +41,46 @@ static void put_value(struct printer *printer, const struct row *row, uint64_t v
 		put_remark(printer, row->remark);
 }
 
-static void put_state(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_state(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	put_value(printer, row, port_fact_state(facts));
 }
 
 static void put_init_reason(struct printer *printer, const struct port_facts *facts,
-			    const struct row *row)
+			    const struct field_row *row)
 {
 	if (port_fact_state(facts) == STATE_INIT)
 		put_value(printer, row, bits_get(facts->opa, row->opa));
 }
 
 static void put_physical(struct printer *printer, const struct port_facts *facts,
-			 const struct row *row)
+			 const struct field_row *row)
 {
 	put_value(printer, row, facts->port->physical);
 }
 
 static void put_offline_reason(struct printer *printer, const struct port_facts *facts,
-			       const struct row *row)
+			       const struct field_row *row)
 {
 	if (has_offline_reason(facts))
 		put_value(printer, row, bits_get(facts->opa, row->opa));
 }
 
 /* XML gives an end port's LID twice, which a JSON object cannot. */
-static void put_lid(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_lid(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	if (facts->external ? facts->opa != NULL : printer->tree->syntax == TREE_XML)
 		tree_text(printer->tree, row->name, lid_word(port_fact_lid(facts), false).text);
 }
 
-static void put_lmc(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_lmc(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	if (facts->opa || !facts->external)
 		put_value(printer, row, port_fact_lmc(facts));
 }
 
 static void put_manager_lid(struct printer *printer, const struct port_facts *facts,
-			    const struct row *row)
+			    const struct field_row *row)
 {
 	uint32_t lid = (uint32_t)port_fact(facts, row->opa, row->ib);
 
@@ -88,7 +88,7 @@ static void put_manager_lid(struct printer *printer, const struct port_facts *fa
 }
 
 static void put_max_lid(struct printer *printer, const struct port_facts *facts,
-			const struct row *row)
+			const struct field_row *row)
 {
 	if (has_max_lid(facts))
 		put_manager_lid(printer, facts, row);
@@ -96,7 +96,7 @@ static void put_max_lid(struct printer *printer, const struct port_facts *facts,
 
 /* `opa` is VL 0's place, and `factor` the bits from one VL's to the next. */
 static void put_by_lane(struct printer *printer, const struct port_facts *facts,
-			const struct row *row)
+			const struct field_row *row)
 {
 	tree_open(printer->tree, row->name);
 	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++) {
@@ -114,21 +114,21 @@ static void put_by_lane(struct printer *printer, const struct port_facts *facts,
 	tree_close(printer->tree);
 }
 
-static void put_mtu(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_mtu(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	put_value(printer, row, opa_mtu_bytes((unsigned)port_fact(facts, row->opa, row->ib)));
 }
 
 /* In XML, opareport keeps only the low byte of a set of widths. */
 static void put_width_bits(struct printer *printer, const struct port_facts *facts,
-			   const struct row *row)
+			   const struct field_row *row)
 {
 	unsigned bits = bits_get(facts->opa, row->opa) & UINT8_MAX;
 
 	put_worded(printer->tree, row, width_bits_word(bits), bits);
 }
 
-static void put_width(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_width(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	struct worded_bits width = port_fact_width(facts, row->part);
 
@@ -138,7 +138,7 @@ static void put_width(struct printer *printer, const struct port_facts *facts, c
 	put_worded(printer->tree, row, width.word, width.bits);
 }
 
-static void put_speed(struct printer *printer, const struct port_facts *facts, const struct row *row)
+static void put_speed(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
 {
 	struct worded_bits speed = port_fact_speed(facts, row->part);
 
@@ -146,13 +146,13 @@ static void put_speed(struct printer *printer, const struct port_facts *facts, c
 }
 
 static void put_address(struct printer *printer, const struct port_facts *facts,
-			const struct row *row)
+			const struct field_row *row)
 {
 	tree_text(printer->tree, row->name, address_word(facts->opa, row->opa).text);
 }
 
 static void put_ib_lanes(struct printer *printer, const struct port_facts *facts,
-			 const struct row *row)
+			 const struct field_row *row)
 {
 	unsigned count = ib_vl_count((unsigned)bits_get(facts->ib, row->ib));
 
@@ -160,7 +160,7 @@ static void put_ib_lanes(struct printer *printer, const struct port_facts *facts
 }
 
 static void put_replay_depth(struct printer *printer, const struct port_facts *facts,
-			     const struct row *row)
+			     const struct field_row *row)
 {
 	put_value(printer, row, replay_depth(facts->opa, row->opa == OPA_PORT_REPLAY_WIRE_LOW));
 }
@@ -174,12 +174,12 @@ static void put_replay_depth(struct printer *printer, const struct port_facts *f
 
 /* A row with neither place needs no PortInfo. */
 /* clang-format off */
-static const struct row active_rate[] = {
+static const struct field_row active_rate[] = {
 	{ WITH_INT("LinkWidthActive", SETTING), .own = put_width },
 	{ WITH_INT("LinkSpeedActive", SETTING), .own = put_speed },
 };
 
-static const struct row rows[] = {
+static const struct field_row rows[] = {
 	{ "LocalPort", HARDWARE, SHARED(LOCAL_PORT) },
 	{ WITH_INT("PortState", SETTING), .word = state_word, .own = put_state },
 	{ WITH_INT("InitReason", SETTING), OPA(INIT_REASON), .word = init_reason_word, .own = put_init_reason },
@@ -281,7 +281,7 @@ static const struct row rows[] = {
 };
 /* clang-format on */
 
-static void put_rows(struct printer *printer, port_id port, const struct row *row, size_t count)
+static void put_rows(struct printer *printer, port_id port, const struct field_row *row, size_t count)
 {
 	const struct report_options *options = printer->options;
 	enum lifetime last = options->hardware ? HARDWARE : options->persistent ? SETTING : PASSING;

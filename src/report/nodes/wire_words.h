@@ -38,6 +38,7 @@ struct short_text lid_word(uint32_t lid, bool hidden);
 /* A port with its PortInfo, under its dialect's name. A file may give neither. */
 struct port_facts {
 	const struct port *port;
+	enum dialect dialect;
 	const void *opa, *ib;
 	bool external; /* a switch's port other than 0 */
 };
@@ -56,7 +57,6 @@ bool has_max_lid(const struct port_facts *facts);
 
 enum rate_part { RATE_ACTIVE, RATE_SUPPORTED, RATE_ENABLED };
 
-/* Bit n stands for n + 1 lanes, and on InfiniBand for the nth speed from SDR, as in verbs. */
 struct worded_bits {
 	struct word word;
 	unsigned bits;
