@@ -4,18 +4,29 @@
 
 #include "fabscope/analysis/node_scope.h"
 
-enum { MANAGEMENT_LANE = 15, MAP_ENTRY_MASK = 0x1f };
+enum { MANAGEMENT_LANE = 15 };
 
-enum membership pkey_membership(const struct fabric *fabric, port_id port, uint16_t pkey)
+enum standing { MEMBER_LIMITED, MEMBER_FULL };
+
+static bool drops_all(const uint8_t *channels, const uint8_t *record)
+{
+	return (channels[bits_get(record, VFINFO_SL)] & MAP_ENTRY_MASK) == SC_DROP &&
+	       (!bits_get(record, VFINFO_MULTICAST_SL_SPECIFIED) ||
+		(channels[bits_get(record, VFINFO_MULTICAST_SL)] & MAP_ENTRY_MASK) == SC_DROP);
+}
+
+bool port_is_in_virtual_fabric(const struct fabric *fabric, port_id port, const uint8_t *record)
 {
 	struct bytes table = fabric_port_record(fabric, port, PORT_PKEYS);
-	enum membership best = MEMBER_NONE;
+	const uint8_t *channels = fabric_port_record(fabric, port, PORT_SL_TO_SC).data;
 
+	if (!port_is_configured(fabric_port(fabric, port)) ||
+	    (channels && drops_all(channels, record)))
+		return false;
 	for (size_t i = 0; i < table.size / 2; i++)
-		if (!((pkey_at(table, i) ^ pkey) & ~PKEY_FULL_MEMBER))
-			best = MAX(best, pkey_at(table, i) & PKEY_FULL_MEMBER ? MEMBER_FULL
-									      : MEMBER_LIMITED);
-	return best;
+		if (!((pkey_at(table, i) ^ bits_get(record, VFINFO_PKEY)) & ~PKEY_FULL_MEMBER))
+			return true;
+	return false;
 }
 
 /* While the list is being made, a partition's place in it is its key. */
@@ -105,16 +116,28 @@ static struct lane lane_of(const struct port_tables *tables, uint64_t level)
 	return (struct lane){ (unsigned)level, channel, tables->lanes[channel] & MAP_ENTRY_MASK };
 }
 
+static bool has_buffers(const uint8_t *buffers, unsigned vl)
+{
+	return bits_get(buffers, opa_buffer_dedicated(vl)) ||
+	       bits_get(buffers, opa_buffer_shared(vl));
+}
+
 static struct vf_seat seat_of(const struct port_tables *tables, const uint8_t *record)
 {
 	struct vf_seat seat = { .record = record,
 				.has_multicast = bits_get(record, VFINFO_MULTICAST_SL_SPECIFIED),
 				.base = lane_of(tables, bits_get(record, VFINFO_SL)),
-				.multicast = lane_of(tables, bits_get(record, VFINFO_MULTICAST_SL)) };
+				.multicast =
+					lane_of(tables, bits_get(record, VFINFO_MULTICAST_SL)) };
 
+	unsigned lane = seat.has_multicast ? seat.multicast.number : seat.base.number;
+
+	seat.lacks_lane = seat.base.number == MANAGEMENT_LANE;
 	if (tables->buffers) {
-		seat.dedicated = bits_get(tables->buffers, opa_buffer_dedicated(seat.base.number));
-		seat.shared = bits_get(tables->buffers, opa_buffer_shared(seat.base.number));
+		seat.dedicated = bits_get(tables->buffers, opa_buffer_dedicated(lane));
+		seat.shared = bits_get(tables->buffers, opa_buffer_shared(lane));
+		seat.lacks_buffers =
+			!seat.lacks_lane && !has_buffers(tables->buffers, seat.base.number);
 	}
 	return seat;
 }
@@ -128,25 +151,45 @@ static void count_levels(struct vf_allocation *allocation)
 		const struct lane *lanes[] = { &seat->base, &seat->multicast };
 		uint32_t counted = 0;
 
+		if (!(bits_get(seat->record, VFINFO_OPTIONS) & VF_OPTION_QOS))
+			continue;
 		for (size_t j = 0; j <= seat->has_multicast; j++) {
-			if (seen >> lanes[j]->level & 1)
+			if (seen >> lanes[j]->level & 1 || lanes[j]->number == MANAGEMENT_LANE)
 				continue;
 			seen |= 1U << lanes[j]->level;
 			allocation->lanes[lanes[j]->number].levels++;
-			allocation->lanes[lanes[j]->number].fabrics += !(counted >> lanes[j]->number & 1);
+			allocation->lanes[lanes[j]->number].fabrics +=
+				!(counted >> lanes[j]->number & 1);
 			counted |= 1U << lanes[j]->number;
 		}
 	}
 }
 
-static uint32_t lanes_with_buffers(const uint8_t *buffers)
+/* As opareport judges it: a lane is in use if the first channel that leads to it is. */
+/* OPA_MAP_SIZE if no entry holds the value. */
+static unsigned first_entry_for(const uint8_t *map, unsigned value)
 {
-	uint32_t lanes = 0;
+	unsigned entry = 0;
 
-	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++)
-		if (bits_get(buffers, opa_buffer_dedicated(vl)) || bits_get(buffers, opa_buffer_shared(vl)))
-			lanes |= 1U << vl;
-	return lanes & ~(1U << MANAGEMENT_LANE);
+	while (entry < OPA_MAP_SIZE && (map[entry] & MAP_ENTRY_MASK) != value)
+		entry++;
+	return entry;
+}
+
+/* As opareport judges it: a lane is in use if the first level of its first channel is. */
+static uint32_t spare_lanes(const struct port_tables *tables, uint64_t used_levels)
+{
+	uint32_t spare = 0;
+
+	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++) {
+		unsigned level =
+			first_entry_for(tables->channels, first_entry_for(tables->lanes, vl));
+
+		if (vl != MANAGEMENT_LANE && has_buffers(tables->buffers, vl) &&
+		    !(used_levels >> level & 1))
+			spare |= 1U << vl;
+	}
+	return spare;
 }
 
 static void compare_with_neighbor(const struct fabric *fabric, port_id peer,
@@ -158,7 +201,7 @@ static void compare_with_neighbor(const struct fabric *fabric, port_id peer,
 			allocation->mismatched_channels |= 1U << sc;
 }
 
-bool vf_allocation_of(const struct fabric *fabric, port_id id, struct vf_allocation *allocation)
+void vf_allocation_of(const struct fabric *fabric, port_id id, struct vf_allocation *allocation)
 {
 	const struct port *port = fabric_port(fabric, id);
 	struct bytes records = fabric_record(fabric, FABRIC_VIRTUAL_FABRICS);
@@ -167,22 +210,23 @@ bool vf_allocation_of(const struct fabric *fabric, port_id id, struct vf_allocat
 		fabric_port_record(fabric, id, PORT_SC_TO_VL_SEND).data,
 		port->number ? fabric_port_record(fabric, id, PORT_BUFFER_CONTROL).data : NULL,
 	};
+	uint32_t used_levels = 0;
 
+	*allocation =
+		(struct vf_allocation){ .has_buffers = tables.buffers, .own_lanes = tables.lanes };
 	if (!tables.channels || !tables.lanes)
-		return false;
-	*allocation = (struct vf_allocation){ .has_buffers = tables.buffers, .own_lanes = tables.lanes };
-	if (tables.buffers)
-		allocation->spare_lanes = lanes_with_buffers(tables.buffers);
+		return;
 	for (size_t at = 0; at + VFINFO_SIZE <= records.size; at += VFINFO_SIZE) {
 		struct vf_seat seat = seat_of(&tables, (const uint8_t *)records.data + at);
 
-		allocation->spare_lanes &= ~(1U << seat.base.number);
-		if (port_is_configured(port) &&
-		    pkey_membership(fabric, id, (uint16_t)bits_get(seat.record, VFINFO_PKEY)))
+		used_levels |= 1U << seat.base.level;
+		used_levels |= seat.has_multicast ? 1U << seat.multicast.level : 0;
+		if (port_is_in_virtual_fabric(fabric, id, seat.record))
 			LIST_ADD(&allocation->seats, seat);
 	}
+	if (tables.buffers)
+		allocation->spare_lanes = spare_lanes(&tables, used_levels);
 	count_levels(allocation);
 	if (port->peer != NO_PORT)
 		compare_with_neighbor(fabric, port->peer, allocation);
-	return true;
 }

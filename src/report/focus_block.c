@@ -134,7 +134,7 @@ bool print_focus_block(struct printer *printer)
 
 void print_focus(struct printer *printer)
 {
-	if (print_focus_block(printer) || !printer->query->focus)
+	if (print_focus_block(printer) || !printer->options->quiet_focus)
 		out_char(printer->out, '\n');
 }
 

@@ -90,7 +90,7 @@ void open_with_port(struct printer *printer, const char *name, port_id port);
 
 /* "Focused on:" and what was picked, if there is a focus and no -Q. Returns whether it printed. */
 bool print_focus_block(struct printer *printer);
-/* What follows most titles: the same and then an empty line, or with no focus only that line. */
+/* What follows most titles: the same and then an empty line, or with no focus and no -Q only that line. */
 void print_focus(struct printer *printer);
 /* <Focus>, if there is a focus and no -Q. */
 void put_focus(struct printer *printer);

@@ -19,7 +19,7 @@ PORT_FIELDS = {
     "BundleLane": 8, "SubnetClientReregister_Int": 1, "PassThroughControlDRControl_Int": 1,
     "PortPacketFormatsSupported": 4, "PortPacketFormatsEnabled": 4,
 }
-SWITCH_FIELDS = {"LifeTimeValue_Int": 5, "PortStateChange": 1, "PartitionEnforcementCap": 8, "U2": 4, "CapabilityMask": 3,
+SWITCH_FIELDS = {"LifeTimeValue_Int": 5, "PortStateChange": 1, "U2": 4, "CapabilityMask": 3,
                  "RoutingModeSupported": 8, "RoutingModeEnabled": 8, "AdaptiveRouting": 16, "MulticastMask": 3}
 FABRIC_FIELDS = {"SelectFlags": 2, "SL": 2, "MTUSpecified": 1, "MTU": 3, "RateSpecified": 1, "Rate": 4,
                  "PacketLifeSpecified": 1, "PacketLifeTimeInc": 3, "OptionFlags": 3, "BandwidthPercent": 6, "Priority": 1,
@@ -50,6 +50,8 @@ def qos_tables(rng, port):
     tables = {"SCtoVLtMap": small_map("VLt", "SC"), "PKeyTable": {"PKey": rng.choices(PKEYS, k=rng.randint(1, 14))},
               "VLArbitrationLow": weights(16), "VLArbitrationHigh": weights(16), "VLArbitrationPreemptElements": weights(32),
               "VLArbitrationPreemptMatrix": series("MatrixEntry", "VL", [rng.getrandbits(32) for _ in range(32)])}
+    if port.node.ports.get(0, port).fields["CapabilityMask3"] & 1:
+        tables["SCtoVLrMap"] = small_map("VLr", "SC")
     if port.number:
         tables |= {"SCtoVLntMap": small_map("VLnt", "SC"), "BufferControlTable": {
             "TxOverallSharedLimit": limit(),
@@ -71,8 +73,9 @@ def scramble_port(rng, port, with_tables):
         **series("NeighborMTU", "VL", [rng.getrandbits(8) & 0x77 for _ in range(16)]),
         **series("LinkDownReasonLog", "idx", [
             {"LinkDownReason_Int": rng.choice([0, rng.randrange(70)]), "NeighborLinkDownReason_Int": rng.choice([0, 35]),
-             "Timestamp": 1700000000 + rng.getrandbits(20)} for _ in range(rng.choice([0, 0, 1, 3, 8]))]),
-        **(qos_tables(rng, port) if with_tables and state != 1 else {})}
+             "Timestamp": 1700000000 + rng.getrandbits(20)} for _ in range(rng.choice([0, 0, 1, 3, 8]))])}
+    if with_tables and state != 1:
+        port.fields |= qos_tables(rng, port)
     port.counters |= {"XmitData": rng.getrandbits(40), "RcvErrors": rng.getrandbits(2)}
 
 

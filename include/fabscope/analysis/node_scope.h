@@ -6,7 +6,7 @@
 /* Free nodes.items. */
 struct node_list {
 	LIST(node_id) nodes; /* those that the focus holds, by GUID */
-	size_t total; /* whatever the focus */
+	size_t total;	     /* whatever the focus */
 };
 
 /* `focus` may be NULL. */

@@ -5,10 +5,10 @@
 #include "fabscope/model/qos.h"
 #include "fabscope/model/sa_records.h"
 
-enum membership { MEMBER_NONE, MEMBER_LIMITED, MEMBER_FULL };
+enum { VF_OPTION_QOS = 2 }; /* in VFINFO_OPTIONS */
 
-/* By the port's own P_Key table, whatever the membership bit of `pkey`. */
-enum membership pkey_membership(const struct fabric *fabric, port_id port, uint16_t pkey);
+/* Whether the end port is up, has the VFInfoRecord's P_Key, and a channel for its level. */
+bool port_is_in_virtual_fabric(const struct fabric *fabric, port_id port, const uint8_t *record);
 
 /* `pkey` lacks the membership bit. */
 struct partition {
@@ -39,7 +39,9 @@ struct vf_seat {
 	const uint8_t *record; /* the VFInfoRecord */
 	bool has_multicast;
 	struct lane base, multicast;
-	unsigned dedicated, shared; /* buffer space of the base lane */
+	unsigned dedicated,
+		shared; /* buffer space of the multicast lane, or else of the base lane */
+	bool lacks_lane, lacks_buffers; /* for its base level */
 };
 
 /* Free seats.items. The masks have a bit for each VL or SC. */
@@ -49,10 +51,10 @@ struct vf_allocation {
 	struct {
 		unsigned levels, fabrics; /* more than one level on a lane is a contracted link */
 	} lanes[OPA_VL_COUNT];
-	uint32_t spare_lanes; /* have buffers, and no virtual fabric */
-	uint32_t mismatched_channels; /* that the neighbour expects on another lane */
+	uint32_t spare_lanes;			   /* have buffers, and no virtual fabric */
+	uint32_t mismatched_channels;		   /* that the neighbour expects on another lane */
 	const uint8_t *own_lanes, *expected_lanes; /* by SC */
 };
 
-/* False, with nothing to free, if the end port lacks its tables. */
-bool vf_allocation_of(const struct fabric *fabric, port_id port, struct vf_allocation *allocation);
+/* Empty if the end port lacks its tables. */
+void vf_allocation_of(const struct fabric *fabric, port_id port, struct vf_allocation *allocation);

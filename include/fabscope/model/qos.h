@@ -6,6 +6,7 @@
 
 enum {
 	PKEY_FULL_MEMBER = 0x8000,
+	MAP_ENTRY_MASK = 0x1f, /* the bits that count in an SL, SC or VL entry */
 	SC_DROP = 15,
 	SC_UNMAPPED = 0xe0 | SC_DROP, /* fills PORT_SC_TO_SC for an exit port that has no map */
 };

@@ -187,7 +187,7 @@ static const struct element virtual_fabric[] = {
 	{ "Rate", VF(VFINFO_RATE), DECIMAL },
 	{ "PacketLifeSpecified", VF(VFINFO_LIFETIME_SPECIFIED), DECIMAL },
 	{ "PacketLifeTimeInc", VF(VFINFO_LIFETIME_INCREMENT), DECIMAL },
-	{ "OptionFlags", VF(VFINFO_OPTIONS), HEX(1), .flags = OMIT_ZERO },
+	{ "OptionFlags", VF(VFINFO_OPTIONS), HEX(2), .flags = OMIT_ZERO },
 	{ "BandwidthPercent", VF(VFINFO_BANDWIDTH_PERCENT), DECIMAL, .flags = OMIT_ZERO },
 	{ "SLResponse", VF(VFINFO_RESPONSE_SL), DECIMAL },
 	{ "Priority", VF(VFINFO_PRIORITY), DECIMAL },

@@ -14,7 +14,7 @@ enum { OPA_EXTRA = OPA_ONLY | OMIT_ZERO };
 
 /* Saved files hold these words: add to them, but change none. */
 static const char *const port_types[] = { "Unknown",  "Disconnected", "Fixed",
-					  "Variable", "Standard",     "SiPhotonics" };
+					  "Variable", "Standard",     "Silicon Photonics" };
 static const char *const speeds[] = {
 	[SPEED_NONE] = "None",	 [SPEED_SDR] = "SDR",	    [SPEED_DDR] = "DDR",
 	[SPEED_QDR] = "QDR",	 [SPEED_FDR10] = "FDR10",   [SPEED_FDR] = "FDR",

@@ -149,7 +149,7 @@ static void write_weights(struct writer *writer, const struct element *element)
 
 	for (; count--; entry += 2) {
 		open_element(writer, element, 0);
-		tree_attribute_uint(&writer->tree, "VL", entry[0] & 0x1f, 0);
+		tree_attribute_uint(&writer->tree, "VL", entry[0] & MAP_ENTRY_MASK, 0);
 		tree_close_with_uint(&writer->tree, entry[1]);
 	}
 }
@@ -171,7 +171,7 @@ static void write_series(struct writer *writer, const struct element *element)
 		if (element->part == PART_CONGESTION_SEGMENT &&
 		    i >= (draft->port.congestion_limit + 1U) / 4)
 			break;
-		if (element->part == PART_EXIT_SC && i && (draft->exit_map[i] & 0x1f) == SC_DROP)
+		if (element->part == PART_EXIT_SC && i && (draft->exit_map[i] & MAP_ENTRY_MASK) == SC_DROP)
 			continue;
 		if (element->part == PART_DOWN_LOG &&
 		    !bits_get(draft->port.down_log + (size_t)i * OPA_DOWN_ENTRY_SIZE,

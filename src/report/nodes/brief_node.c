@@ -21,7 +21,8 @@ static void print_port(struct printer *printer, unsigned indent, port_id id)
 	if (facts.external) {
 		out_spaces(out, 25);
 	} else {
-		out_str(out, options->persistent ? "xxxxxx" : lid_word(facts.port->lid, false).text);
+		out_str(out,
+			options->persistent ? "xxxxxx" : lid_word(facts.port->lid, false).text);
 		out_char(out, ' ');
 		out_hex(out, facts.port->guid, 16);
 	}

@@ -7,7 +7,7 @@ enum { TRANSFER_PACKET_BYTES = 128, SMALLEST_UNIT_BYTES = 8 };
 struct buffers {
 	const void *table, *info;
 	const void *far_info; /* or NULL */
-	unsigned unit; /* bytes in the neighbour's allocation unit, or 0 */
+	unsigned unit;	      /* bytes in the neighbour's allocation unit, or 0 */
 	unsigned space, depth, wire_depth, shared;
 };
 
@@ -17,7 +17,8 @@ static struct buffers buffers_of(const struct fabric *fabric, port_id id)
 	struct buffers buffers = {
 		.table = fabric_port_record(fabric, id, PORT_BUFFER_CONTROL).data,
 		.info = fabric_port_record(fabric, id, PORT_INFO).data,
-		.far_info = peer == NO_PORT ? NULL : fabric_port_record(fabric, peer, PORT_INFO).data,
+		.far_info =
+			peer == NO_PORT ? NULL : fabric_port_record(fabric, peer, PORT_INFO).data,
 	};
 
 	if (!buffers.table || !buffers.info)
@@ -26,7 +27,8 @@ static struct buffers buffers_of(const struct fabric *fabric, port_id id)
 	buffers.wire_depth = replay_depth(buffers.info, true);
 	buffers.shared = (unsigned)bits_get(buffers.table, OPA_BUFFER_OVERALL_SHARED);
 	if (buffers.far_info) {
-		buffers.unit = SMALLEST_UNIT_BYTES << bits_get(buffers.far_info, OPA_PORT_BUFFER_ALLOC);
+		buffers.unit = SMALLEST_UNIT_BYTES
+			       << bits_get(buffers.far_info, OPA_PORT_BUFFER_ALLOC);
 		buffers.space = (unsigned)bits_get(buffers.far_info, OPA_PORT_OVERALL_BUFFER_SPACE);
 	}
 	return buffers;
@@ -38,8 +40,8 @@ static void print_end(struct printer *printer, unsigned indent, const char *labe
 	const struct port *port = fabric_port(fabric, id);
 	const struct node *node = fabric_node(fabric, port->node);
 
-	out_printf(printer->out, "%*s%s 0x%016" PRIx64 " %u %s ", (int)indent, "", label, node->guid,
-		   port->number, type_word(node->type));
+	out_printf(printer->out, "%*s%s 0x%016" PRIx64 " %u %s ", (int)indent, "", label,
+		   node->guid, port->number, type_word(node->type));
 	out_text(printer->out, shown_name(printer, port->node));
 	print_line(printer, 1, "(LID %u)", fabric_port_lid(fabric, id));
 }
@@ -54,8 +56,11 @@ static void print_buffers(struct printer *printer, const struct buffers *buffers
 			   buffers->space * unit);
 	print_line(printer, 12, "Tx Buffer Depth     (LTP/B):  %6u/%8u", buffers->depth,
 		   buffers->depth * TRANSFER_PACKET_BYTES);
-	print_line(printer, 12, "Wire Depth          (LTP/B):  %6u/%8u", buffers->wire_depth,
-		   buffers->wire_depth * TRANSFER_PACKET_BYTES);
+	if (printer->options->persistent)
+		print_line(printer, 12, "Wire Depth          (LTP/B):  xxxxxx/xxxxxxxx");
+	else
+		print_line(printer, 12, "Wire Depth          (LTP/B):  %6u/%8u",
+			   buffers->wire_depth, buffers->wire_depth * TRANSFER_PACKET_BYTES);
 	if (unit)
 		print_line(printer, 12, "TxOverallSharedLimit (AU/B):  %6u/%8u", buffers->shared,
 			   buffers->shared * unit);
@@ -66,9 +71,11 @@ static void print_buffers(struct printer *printer, const struct buffers *buffers
 		unsigned dedicated = (unsigned)bits_get(buffers->table, opa_buffer_dedicated(vl));
 		unsigned shared = (unsigned)bits_get(buffers->table, opa_buffer_shared(vl));
 
-		print_line(printer, 16, "%2u |    %6u  (%8u) |  %6u  (%8u) | %6u", vl, dedicated,
-			   dedicated * unit, shared, shared * unit,
-			   opa_mtu_bytes((unsigned)bits_get(buffers->info, opa_port_vl_mtu(vl))));
+		if (dedicated || shared)
+			print_line(printer, 16, "%2u |    %6u  (%8u) |  %6u  (%8u) | %6u", vl,
+				   dedicated, dedicated * unit, shared, shared * unit,
+				   opa_mtu_bytes(
+					   (unsigned)bits_get(buffers->info, opa_port_vl_mtu(vl))));
 	}
 }
 
@@ -81,25 +88,32 @@ static void put_amount(struct tree *tree, const char *name, const char *bytes_na
 		tree_uint(tree, bytes_name, amount * unit);
 }
 
-static void put_buffers(struct tree *tree, const struct buffers *buffers)
+static void put_buffers(struct printer *printer, const struct buffers *buffers)
 {
+	struct tree *tree = printer->tree;
 	unsigned unit = buffers->unit;
 
 	tree_open(tree, "BufferControlTable");
 	put_amount(tree, "ReplayDepthBufferDepth", "ReplayDepthBufferDepthBytes", buffers->depth,
 		   TRANSFER_PACKET_BYTES);
-	put_amount(tree, "ReplayDepthWireDepth", "ReplayDepthWireDepthBytes", buffers->wire_depth,
-		   TRANSFER_PACKET_BYTES);
+	if (!printer->options->persistent)
+		put_amount(tree, "ReplayDepthWireDepth", "ReplayDepthWireDepthBytes",
+			   buffers->wire_depth, TRANSFER_PACKET_BYTES);
 	if (unit)
-		put_amount(tree, "OverallBufferSpace", "OverallBufferSpaceBytes", buffers->space, unit);
-	put_amount(tree, "TxOverallSharedLimit", "TxOverallSharedLimitBytes", buffers->shared, unit);
+		put_amount(tree, "OverallBufferSpace", "OverallBufferSpaceBytes", buffers->space,
+			   unit);
+	put_amount(tree, "TxOverallSharedLimit", "TxOverallSharedLimitBytes", buffers->shared,
+		   unit);
 	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++) {
+		uint64_t dedicated = bits_get(buffers->table, opa_buffer_dedicated(vl));
+		uint64_t shared = bits_get(buffers->table, opa_buffer_shared(vl));
+
+		if (!dedicated && !shared)
+			continue;
 		tree_open(tree_repeat(tree), "VLLimit");
 		tree_attribute_uint(tree, "vl", vl, 0);
-		put_amount(tree, "TxDedicatedLimit", "TxDedicatedLimitBytes",
-			   bits_get(buffers->table, opa_buffer_dedicated(vl)), unit);
-		put_amount(tree, "TxSharedLimit", "TxSharedLimitBytes",
-			   bits_get(buffers->table, opa_buffer_shared(vl)), unit);
+		put_amount(tree, "TxDedicatedLimit", "TxDedicatedLimitBytes", dedicated, unit);
+		put_amount(tree, "TxSharedLimit", "TxSharedLimitBytes", shared, unit);
 		tree_close(tree);
 	}
 	tree_close(tree);
@@ -128,7 +142,7 @@ static bool show_port_buffers(struct printer *printer, port_id id)
 			     fabric_port(fabric, port->peer)->number);
 		tree_close_empty(tree);
 	}
-	put_buffers(tree, &buffers);
+	put_buffers(printer, &buffers);
 	tree_close(tree);
 	return true;
 }
@@ -147,7 +161,8 @@ int show_buffers(struct printer *printer, const struct report *report, struct er
 		print_line(printer, 0, "BufferControlTable Report");
 	if (!is_opa || !(view->status.live || view->fabric->has & DATA_BUFFER_CONTROL)) {
 		out_spaces(printer->out, printer->tree ? 0 : 4);
-		say_skipped(printer, is_opa ? WITHOUT_QOS_TABLES : "InfiniBand has no buffer control tables");
+		say_skipped(printer, is_opa ? WITHOUT_QOS_TABLES
+					    : "InfiniBand has no buffer control tables");
 	}
 	if (show_listed_ports(printer, 0, show_port_buffers, err) < 0)
 		return -1;

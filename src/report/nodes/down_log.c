@@ -17,11 +17,12 @@ static void print_entry(struct printer *printer, unsigned indent, const uint8_t 
 	struct tm local = { 0 };
 	char date[64];
 
-	out_spaces(printer->out, own || neighbor ? indent : 0);
+	out_spaces(printer->out, indent);
 	if (own)
 		out_printf(printer->out, "LinkDownReasonLog: %s ", down_reason_word(own).text);
 	if (neighbor)
-		out_printf(printer->out, "NeighborLinkDownReasonLog: %s", down_reason_word(neighbor).text);
+		out_printf(printer->out, "NeighborLinkDownReasonLog: %s",
+			   down_reason_word(neighbor).text);
 	out_char(printer->out, '\n');
 	localtime_r(&when, &local);
 	strftime(date, sizeof(date), "%a %b %e %H:%M:%S %Y", &local);

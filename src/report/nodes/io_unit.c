@@ -39,11 +39,12 @@ static void print_controller(struct printer *printer, unsigned indent, node_id n
 	indent += 4;
 	print_detail(printer, indent, "ID String",
 		     printer->options->no_names ? HIDDEN_NAME : controller->name);
-	print_line(printer, indent, "IO Class: 0x%x SubClass: 0x%x Protocol: 0x%x Protocol Ver: 0x%x",
+	print_line(printer, indent,
+		   "IO Class: 0x%x SubClass: 0x%x Protocol: 0x%x Protocol Ver: 0x%x",
 		   controller->io_class, controller->io_subclass, controller->protocol,
 		   controller->protocol_version);
-	print_line(printer, indent, "VendorID: 0x%x DeviceID: 0x%x Rev: 0x%x", controller->vendor_id,
-		   controller->device_id, controller->device_version);
+	print_line(printer, indent, "VendorID: 0x%x DeviceID: 0x%x Rev: 0x%x",
+		   controller->vendor_id, controller->device_id, controller->device_version);
 	if (full) {
 		print_line(printer, indent, "Subsystem: VendorID: 0x%x DeviceID: 0x%x",
 			   controller->subsystem_vendor_id, controller->subsystem_id);
@@ -79,7 +80,8 @@ static void put_controller(struct printer *printer, node_id node,
 		tree_hex(tree, "SubSystemVendorID", controller->subsystem_vendor_id, 1);
 		tree_hex(tree, "SubSystemID", controller->subsystem_id, 1);
 		tree_hex(tree, "CapabilityMask", controller->capabilities, 2);
-		tree_text(tree, "Capability", flags_word(operations, controller->capabilities).text);
+		tree_text(tree, "Capability",
+			  flags_word(operations, controller->capabilities).text);
 		tree_uint(tree, "SendMsgDepth", controller->send_depth);
 		tree_uint(tree, "SendMsgSize", controller->send_size);
 		tree_uint(tree, "RDMAReadDepth", controller->rdma_read_depth);
@@ -102,14 +104,16 @@ static void open_unit(struct printer *printer, unsigned indent, node_id node,
 
 	if (tree) {
 		tree_open(tree, "Iou");
-		tree_attribute_hex(tree, "id", fabric_node(printer_fabric(printer), node)->guid, 16);
+		tree_attribute_hex(tree, "id", fabric_node(printer_fabric(printer), node)->guid,
+				   16);
 		tree_uint(tree, "MaxIOCs", unit->max_controllers);
 		if (!hidden)
 			tree_uint(tree, "ChangeID", unit->change_id);
 		tree_uint(tree, "DiagDeviceId", unit->diag_device_id);
 		tree_uint(tree, "OptionRom", unit->option_rom);
 	} else if (hidden) {
-		print_line(printer, indent, "Max IOCs: %3u Change ID: xxxxx DiagDeviceId: %u Rom: %u",
+		print_line(printer, indent,
+			   "Max IOCs: %3u Change ID: xxxxx DiagDeviceId: %u Rom: %u",
 			   unit->max_controllers, unit->diag_device_id, unit->option_rom);
 	} else {
 		print_line(printer, indent, "Max IOCs: %3u Change ID: %5u DiagDeviceId: %u Rom: %u",
@@ -132,7 +136,8 @@ void show_io_unit(struct printer *printer, unsigned indent, node_id node, int de
 {
 	const struct io_unit *unit = fabric_io_unit(printer_fabric(printer), node);
 	size_t count;
-	const struct io_controller *all = fabric_io_controllers(printer_fabric(printer), node, &count);
+	const struct io_controller *all =
+		fabric_io_controllers(printer_fabric(printer), node, &count);
 
 	if (!unit)
 		return;

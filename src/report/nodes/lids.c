@@ -30,7 +30,8 @@ static void print_lid(struct printer *printer, port_id id, bool first)
 		print_line(printer, NODE_DETAILS_COLUMN, "NodeDetails          PortDetails");
 	out_str(out, lid_word(port->lid, false).text);
 	if (port->lmc)
-		out_printf(out, "-%s ", lid_word(port->lid + lid_count(fabric, port) - 1, false).text);
+		out_printf(out, "-%s ",
+			   lid_word(port->lid + lid_count(fabric, port) - 1, false).text);
 	else
 		out_spaces(out, 8);
 	print_port_identity(printer, id);
@@ -38,17 +39,20 @@ static void print_lid(struct printer *printer, port_id id, bool first)
 	print_plan_text(out, PORT_DETAILS_COLUMN, fabric_port_text(fabric, id, PORT_DETAILS));
 }
 
-static void put_lid(struct printer *printer, port_id id)
+static void put_lid(struct printer *printer, port_id id, bool first)
 {
 	const struct fabric *fabric = printer_fabric(printer);
 	const struct port *port = fabric_port(fabric, id);
 	const struct node *node = fabric_node(fabric, port->node);
 	struct tree *tree = printer->tree;
 
+	if (first)
+		tree_open(tree, "LIDs");
 	tree_open(tree_repeat(tree), "Value");
 	tree_attribute(tree, "LID", lid_word(port->lid, false).text);
 	if (port->lmc)
-		tree_text(tree, "EndLID", lid_word(port->lid + lid_count(fabric, port) - 1, false).text);
+		tree_text(tree, "EndLID",
+			  lid_word(port->lid + lid_count(fabric, port) - 1, false).text);
 	tree_hex(tree, "NodeGUID", node->guid, 16);
 	tree_uint(tree, "PortNum", port->number);
 	put_detail(printer, "PortDetails", fabric_port_text(fabric, id, PORT_DETAILS));
@@ -69,7 +73,7 @@ static uint32_t show_each(struct printer *printer, const port_id *ports, size_t 
 		if (!lids || !selection_has_port(printer->query->focus, ports[i]))
 			continue;
 		if (printer->query->detail && printer->tree)
-			put_lid(printer, ports[i]);
+			put_lid(printer, ports[i], !reported);
 		else if (printer->query->detail)
 			print_lid(printer, ports[i], !reported);
 		reported += lids;
@@ -91,10 +95,8 @@ int show_lids(struct printer *printer, const struct report *report, struct error
 	open_report(printer, "LID Summary", "LIDSummary");
 	if (tree) {
 		tree_uint(tree, "FabricLIDCount", total);
-		if (printer->query->detail)
-			tree_open(tree, "LIDs");
 		reported = show_each(printer, ports, count);
-		close_if_opened(tree, printer->query->detail);
+		close_if_opened(tree, reported && printer->query->detail);
 		tree_uint(tree, "ReportedLIDCount", reported);
 	} else {
 		print_fabric_count(printer, total, "LID(s)");

@@ -1,4 +1,5 @@
-/* linkinfo: each addressed port with its LID, and where its links lead. opareport has no XML of it. */
+/* linkinfo: each addressed port with its LID, and where its links lead. opareport has no XML of it.
+ */
 #include <stdlib.h>
 
 #include "nodes.h"
@@ -54,8 +55,7 @@ static void show_end_port(struct printer *printer, port_id id)
 		end_line(printer, port->node, is_switch);
 	}
 	for (port_id each = id; each < (is_switch ? node_end_port(node) : id + 1); each++)
-		if (selection_has_port(printer->query->focus, each))
-			show_link(printer, each, is_switch);
+		show_link(printer, each, is_switch);
 	if (printer->tree)
 		tree_close(printer->tree);
 }
@@ -80,7 +80,8 @@ int show_link_info(struct printer *printer, const struct report *report, struct 
 
 		for (size_t j = 0; j < list.nodes.count; j++)
 			FOR_EACH_PORT_OF(fabric_node(fabric, list.nodes.items[j]), id)
-				if (fabric_end_port(fabric, id) == id && port_is_listed(printer, id))
+				if (fabric_end_port(fabric, id) == id &&
+				    port_is_listed(printer, id))
 					show_end_port(printer, id);
 		free(list.nodes.items);
 	}

@@ -43,8 +43,8 @@ int show_systems(struct printer *printer, const struct report *report, struct er
 	static const struct section sections[] = {
 		[LISTING_FULL] = { "Systems", "ConnectedSystems", "Connected Systems",
 				   "MatchingSystems", "Systems" },
-		[LISTING_BRIEF] = { "Systems", "ConnectedSystemCount", "Connected Systems in Fabric",
-				    "MatchingSystems", "Systems" },
+		[LISTING_BRIEF] = { "Systems", "ConnectedSystemCount",
+				    "Connected Systems in Fabric", "MatchingSystems", "Systems" },
 	};
 	const struct query *query = printer->query;
 	struct system_list list = systems_in_scope(query->view->fabric, query->focus);

@@ -47,9 +47,11 @@ static void print_full(struct printer *printer, const struct seat *seat)
 	print_line(printer, 8, "PortNum: %3u LID: %s PortGUID: 0x%016" PRIx64, seat->port->number,
 		   lid_word(seat->port->lid, options->persistent).text, seat->port->guid);
 	if (options->hardware)
-		print_line(printer, 8, "SM_Key: xxxxxxxxxxxxxxxxxx Priority: xxx ActCount: xxxxxxxxxx");
+		print_line(printer, 8,
+			   "SM_Key: xxxxxxxxxxxxxxxxxx Priority: xxx ActCount: xxxxxxxxxx");
 	else if (options->persistent)
-		print_line(printer, 8, "SM_Key: xxxxxxxxxxxxxxxxxx Priority: %3u ActCount: xxxxxxxxxx",
+		print_line(printer, 8,
+			   "SM_Key: xxxxxxxxxxxxxxxxxx Priority: %3u ActCount: xxxxxxxxxx",
 			   manager->priority);
 	else
 		print_line(printer, 8, "SM_Key: 0x%016" PRIx64 " Priority: %3u ActCount: 0x%08x",
@@ -112,8 +114,8 @@ static void put_full(struct printer *printer, const struct seat *seat)
 
 void show_managers(struct printer *printer, bool brief)
 {
-	const struct section section = { "SMs", "ConnectedSMCount", "Connected SMs in Fabric",
-					 brief ? NULL : "MatchingSMs", "SMs" };
+	static const struct section section = { "SMs", "ConnectedSMCount",
+						"Connected SMs in Fabric", "MatchingSMs", "SMs" };
 	size_t count, matching = 0;
 	struct manager *managers = managers_by_port_guid(printer_fabric(printer), &count);
 
@@ -131,7 +133,9 @@ void show_managers(struct printer *printer, bool brief)
 		else if (printer->query->detail)
 			(brief ? print_brief : print_full)(printer, &seat);
 	}
+	shift_tree(printer, brief);
 	show_matching(printer, &section, matching);
+	shift_tree(printer, -brief);
 	close_section(printer, false);
 	free(managers);
 }

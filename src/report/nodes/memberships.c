@@ -5,7 +5,7 @@
 #include "nodes.h"
 #include "wire_words.h"
 
-enum { SHOWS_BUFFERS = 3, SHOWS_CHECKS = 4, NAME_COLUMNS = 4, MAP_ENTRY_MASK = 0x1f };
+enum { SHOWS_BUFFERS = 3, SHOWS_CHECKS = 4, NAME_COLUMNS = 4 };
 
 static void print_place(struct printer *printer, unsigned indent, port_id id)
 {
@@ -14,8 +14,8 @@ static void print_place(struct printer *printer, unsigned indent, port_id id)
 	const struct node *node = fabric_node(fabric, port->node);
 
 	print_name_last(printer, port->node);
-	print_line(printer, indent, "LID %u\t%s\tNodeGUID 0x%016" PRIx64, fabric_port_lid(fabric, id),
-		   type_word(node->type), node->guid);
+	print_line(printer, indent, "LID %u\t%s\tNodeGUID 0x%016" PRIx64,
+		   fabric_port_lid(fabric, id), type_word(node->type), node->guid);
 	print_line(printer, indent, "Port %u", port->number);
 }
 
@@ -42,7 +42,7 @@ static void print_seat(struct out *out, const struct vf_seat *seat, bool with_bu
 	print_padded(out, text_word(seat->record, VFINFO_NAME).text, NAME_COLUMNS);
 	out_printf(out, "\t%u\t\t%u\t%u\t%u\t\t", (unsigned)bits_get(seat->record, VFINFO_INDEX),
 		   seat->base.level, seat->base.channel, seat->base.number);
-	if (seat->has_multicast)
+	if (seat->has_multicast && seat->multicast.level != seat->base.level)
 		out_printf(out, "%u\t%u\t%u", seat->multicast.level, seat->multicast.channel,
 			   seat->multicast.number);
 	else
@@ -80,19 +80,25 @@ static void show_starved(struct printer *printer, const struct vf_seat *seat)
 	struct word name = text_word(seat->record, VFINFO_NAME);
 
 	if (!printer->tree) {
-		print_detail(printer, 4, "No buffers allocated for VF", name.text);
+		print_detail(printer, 4,
+			     seat->lacks_lane ? "No VL allocated for VF"
+					      : "No buffers allocated for VF",
+			     name.text);
 		return;
 	}
-	tree_text(tree_repeat(printer->tree), "VFNoBufferAllocated", name.text);
+	tree_text(tree_repeat(printer->tree),
+		  seat->lacks_lane ? "VFNoVLAllocated" : "VFNoBufferAllocated", name.text);
 	tree_join_line(printer->tree);
 }
 
-static void show_contraction(struct printer *printer, unsigned vl, unsigned levels, unsigned fabrics)
+static void show_contraction(struct printer *printer, unsigned vl, unsigned levels,
+			     unsigned fabrics)
 {
 	if (!printer->tree) {
-		print_line(printer, 4,
-			   "Contracted link: %u unique SLs in %u unique VFs (not counting shared SLs) mapped to VL %u",
-			   levels, fabrics, vl);
+		print_line(
+			printer, 4,
+			"Contracted link: %u unique SLs in %u unique VFs (not counting shared SLs) mapped to VL %u",
+			levels, fabrics, vl);
 		return;
 	}
 	tree_open(tree_repeat(printer->tree), "ContractedLink");
@@ -106,7 +112,8 @@ static void show_spare_lane(struct printer *printer, unsigned vl)
 		tree_uint(tree_repeat(printer->tree), "VLExtraBuffersAllocated", vl);
 	else
 		print_line(printer, 4,
-			   "Buffers allocated to VL: %u, but it is not mapped to any VirtualFabric", vl);
+			   "Buffers allocated to VL: %u, but it is not mapped to any VirtualFabric",
+			   vl);
 }
 
 static void show_mapping(struct printer *printer, bool own, port_id id, unsigned sc, unsigned vl)
@@ -142,10 +149,12 @@ static void show_mismatch(struct printer *printer, port_id port,
 	close_section(printer, false);
 }
 
-static void show_checks(struct printer *printer, port_id port, const struct vf_allocation *allocation)
+static void show_checks(struct printer *printer, port_id port,
+			const struct vf_allocation *allocation)
 {
-	for (size_t i = 0; allocation->has_buffers && i < allocation->seats.count; i++)
-		if (!allocation->seats.items[i].dedicated && !allocation->seats.items[i].shared)
+	for (size_t i = 0; i < allocation->seats.count; i++)
+		if (allocation->seats.items[i].lacks_lane ||
+		    allocation->seats.items[i].lacks_buffers)
 			show_starved(printer, &allocation->seats.items[i]);
 	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++)
 		if (allocation->lanes[vl].levels > 1)
@@ -161,21 +170,21 @@ static void show_checks(struct printer *printer, port_id port, const struct vf_a
 		print_line(printer, 4, "VF Allocation Validated");
 }
 
-/* `end` is the port whose tables count. Each returns whether there was anything to show. */
-static bool show_virtual_fabrics_of(struct printer *printer, port_id port, port_id end)
+/* `end` is the port whose tables count. */
+static void show_virtual_fabrics_of(struct printer *printer, port_id port, port_id end)
 {
 	struct vf_allocation allocation;
 
-	if (!vf_allocation_of(printer_fabric(printer), end, &allocation))
-		return false;
+	vf_allocation_of(printer_fabric(printer), end, &allocation);
 
 	bool with_buffers = allocation.has_buffers && printer->query->detail >= SHOWS_BUFFERS;
 
 	open_port(printer, port);
 	if (!printer->tree)
-		print_line(printer, 4,
-			   "VF Name\tVF Index\tBaseSL\tBaseSC\tBaseVL\t\tMcastSL\tMcastSC\tMcastVL%s",
-			   with_buffers ? "\tDedicated\tShared" : "");
+		print_line(
+			printer, 4,
+			"VF Name\tVF Index\tBaseSL\tBaseSC\tBaseVL\t\tMcastSL\tMcastSC\tMcastVL%s",
+			with_buffers ? "\tDedicated\tShared" : "");
 	for (size_t i = 0; i < allocation.seats.count; i++) {
 		if (printer->tree)
 			put_seat(printer->tree, &allocation.seats.items[i], with_buffers);
@@ -187,16 +196,13 @@ static bool show_virtual_fabrics_of(struct printer *printer, port_id port, port_
 		show_checks(printer, end, &allocation);
 	close_section(printer, true);
 	free(allocation.seats.items);
-	return true;
 }
 
-static bool show_partitions_of(struct printer *printer, port_id port, port_id end)
+static void show_partitions_of(struct printer *printer, port_id port, port_id end)
 {
 	struct bytes table = fabric_port_record(printer_fabric(printer), end, PORT_PKEYS);
 	struct tree *tree = printer->tree;
 
-	if (!table.data)
-		return false;
 	open_port(printer, port);
 	if (!tree)
 		print_line(printer, 4, "%-18s%-8s%s", "VF Name", "PKey", "Membership");
@@ -211,12 +217,12 @@ static bool show_partitions_of(struct printer *printer, port_id port, port_id en
 			tree_text(tree, "Membership", standing);
 			tree_close(tree);
 		} else if (key) {
-			print_line(printer, 4, "%-18s0x%04x  %s", partition_word(key).text, key, standing);
+			print_line(printer, 4, "%-18s0x%04x  %s", partition_word(key).text, key,
+				   standing);
 		}
 	}
 	close_section(printer, false);
 	close_section(printer, true);
-	return true;
 }
 
 static bool show_port_memberships(struct printer *printer, port_id port)
@@ -226,13 +232,15 @@ static bool show_port_memberships(struct printer *printer, port_id port)
 
 	if (end == NO_PORT)
 		return false;
-	return fabric->dialect == DIALECT_OPA ? show_virtual_fabrics_of(printer, port, end)
-					      : show_partitions_of(printer, port, end);
+	(fabric->dialect == DIALECT_OPA ? show_virtual_fabrics_of : show_partitions_of)(printer,
+											port, end);
+	return true;
 }
 
 int show_memberships(struct printer *printer, const struct report *report, struct error *err)
 {
-	bool has_tables = printer_fabric(printer)->has & DATA_QOS || printer->query->view->status.live;
+	bool has_tables =
+		printer_fabric(printer)->has & DATA_QOS || printer->query->view->status.live;
 
 	(void)report;
 	shift_tree(printer, 1);

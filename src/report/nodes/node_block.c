@@ -24,15 +24,18 @@ static void print_node_info(struct printer *printer, unsigned indent, node_id id
 	indent += 4;
 	print_node_identity(printer, indent, id);
 	if (!has_whole_node_info(printer, node)) {
-		print_line(printer, indent, "Ports: %u PartitionCap: - SystemImageGuid: 0x%016" PRIx64,
+		print_line(printer, indent,
+			   "Ports: %u PartitionCap: - SystemImageGuid: 0x%016" PRIx64,
 			   node->port_count, node->system_guid);
-		print_line(printer, indent, "BaseVer: - SmaVer: - VendorID: 0x%x DeviceID: 0x%x Rev: -",
+		print_line(printer, indent,
+			   "BaseVer: - SmaVer: - VendorID: 0x%x DeviceID: 0x%x Rev: -",
 			   node->vendor_id, node->device_id);
 		return;
 	}
 	print_line(printer, indent, "Ports: %u PartitionCap: %u SystemImageGuid: 0x%016" PRIx64,
 		   node->port_count, node->partition_cap, node->system_guid);
-	print_line(printer, indent, "BaseVer: %u SmaVer: %u VendorID: 0x%x DeviceID: 0x%x Rev: 0x%x",
+	print_line(printer, indent,
+		   "BaseVer: %u SmaVer: %u VendorID: 0x%x DeviceID: 0x%x Rev: 0x%x",
 		   node->base_version, node->class_version, node->vendor_id, node->device_id,
 		   node->revision);
 }

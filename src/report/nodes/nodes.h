@@ -27,11 +27,12 @@ report_printer show_virtual_fabrics, show_memberships, show_buffers, show_quaran
 
 /* sections.c */
 
-/* A counted list in a report: "3 Connected Systems", and under a focus "1 Matching Systems Found". */
+/* A counted list in a report: "3 Connected Systems", and under a focus "1 Matching Systems Found".
+ */
 struct section {
 	const char *element;
 	const char *count_element, *counted;
-	const char *matching_element, *matching; /* the element may be NULL */
+	const char *matching_element, *matching;
 };
 
 /* The title or the element, and the focus. */

@@ -37,11 +37,13 @@ static void show_type(struct printer *printer, enum node_type type, const struct
 {
 	const struct fabric *fabric = printer_fabric(printer);
 	struct node_list list = nodes_of_type(fabric, type, printer->query->focus);
-	size_t connected = 0, others = 0;
+	size_t connected = 0, others = 0, matching = 0;
 
 	open_section(printer, section, list.total);
 	shift_tree(printer, 1);
 	for (size_t i = 0; i < list.nodes.count; i++) {
+		size_t before = others;
+
 		FOR_EACH_PORT_OF(fabric_node(fabric, list.nodes.items[i]), id) {
 			const struct port *port = fabric_port(fabric, id);
 
@@ -52,8 +54,9 @@ static void show_type(struct printer *printer, enum node_type type, const struct
 			else if (++others && printer->query->detail)
 				show_other_port(printer, id, others == 1);
 		}
+		matching += others > before;
 	}
-	show_matching(printer, section, list.nodes.count);
+	show_matching(printer, section, matching);
 	if (printer->tree) {
 		tree_uint(printer->tree, totals[type].connected, connected);
 		tree_uint(printer->tree, totals[type].other, others);

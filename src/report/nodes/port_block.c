@@ -45,7 +45,8 @@ static void print_neighbor(struct printer *printer, unsigned indent, port_id id,
 		   type_word(node->type), port->number);
 	print_detail(printer, indent, "NodeDetails", node_details(printer, port->node));
 	if (detail)
-		print_detail(printer, indent, "PortDetails", fabric_port_text(fabric, id, PORT_DETAILS));
+		print_detail(printer, indent, "PortDetails",
+			     fabric_port_text(fabric, id, PORT_DETAILS));
 	if (shows_link_texts(detail))
 		print_link_texts(printer, indent, cable_texts_of(fabric, id));
 }
@@ -54,15 +55,15 @@ static void print_active_rate(struct printer *printer, unsigned indent,
 			      const struct port_facts *facts)
 {
 	struct worded_bits width = port_fact_width(facts, RATE_ACTIVE);
-	bool downgraded = facts->opa &&
-			  (bits_get(facts->opa, OPA_PORT_DOWNGRADE_TX_ACTIVE) != width.bits ||
-			   bits_get(facts->opa, OPA_PORT_DOWNGRADE_RX_ACTIVE) != width.bits);
+	bool downgraded =
+		facts->opa && (bits_get(facts->opa, OPA_PORT_DOWNGRADE_TX_ACTIVE) != width.bits ||
+			       bits_get(facts->opa, OPA_PORT_DOWNGRADE_RX_ACTIVE) != width.bits);
 
 	if (printer->options->hardware)
 		print_line(printer, indent, "Width: xxxx Speed: xxxxxxx Downgraded? xxx");
 	else
-		print_line(printer, indent, "Width: %4s Speed: %7s Downgraded? %3s", width.word.text,
-			   port_fact_speed(facts, RATE_ACTIVE).word.text,
+		print_line(printer, indent, "Width: %4s Speed: %7s Downgraded? %3s",
+			   width.word.text, port_fact_speed(facts, RATE_ACTIVE).word.text,
 			   yes_no_word(downgraded).text);
 }
 
@@ -75,8 +76,9 @@ static void print_port(struct printer *printer, unsigned indent, port_id id, int
 	if (facts.external)
 		print_line(printer, indent, "PortNum: %3u", port->number);
 	else
-		print_line(printer, indent, "PortNum: %3u LID: %s GUID: 0x%016" PRIx64, port->number,
-			   lid_word(port->lid, printer->options->persistent).text, port->guid);
+		print_line(printer, indent, "PortNum: %3u LID: %s GUID: 0x%016" PRIx64,
+			   port->number, lid_word(port->lid, printer->options->persistent).text,
+			   port->guid);
 	indent += 4;
 	print_detail(printer, indent, "PortDetails", fabric_port_text(fabric, id, PORT_DETAILS));
 	if (port->peer != NO_PORT)

@@ -26,8 +26,9 @@ static struct word state_with_reason(const struct block *block)
 
 	if (block->facts.opa && state == STATE_INIT && OPA(INIT_REASON))
 		reason = init_reason_word(OPA(INIT_REASON));
-	if (block->facts.opa && state == STATE_DOWN && OPA(DOWN_REASON) && !block->persistent)
-		reason = down_reason_word(OPA(DOWN_REASON));
+	if (block->facts.opa && state == STATE_DOWN && !block->persistent &&
+	    (OPA(DOWN_REASON) || OPA(NEIGHBOR_DOWN_REASON)))
+		reason = down_reason_word(OPA(DOWN_REASON) ?: OPA(NEIGHBOR_DOWN_REASON));
 	if (*reason.text)
 		snprintf(word.text, sizeof(word.text), "%-6s (%-13s)", state_word(state).text,
 			 reason.text);
@@ -144,8 +145,9 @@ static void print_link_modes(const struct block *block)
 	LINE("PortLinkMode: Active: %-8s Supported: %-16s Enabled: %-8s",
 	     link_mode_word(OPA(LINK_MODE_ACTIVE)).text, modes.text,
 	     link_mode_word(OPA(LINK_MODE_ENABLED)).text);
-	LINE("PortLTPCRCMode: Act: %-6s Sup: %-21s En: %-21s", crc_mode_word(OPA(CRC_MODE_ACTIVE)).text,
-	     checks.text, crc_mode_word(OPA(CRC_MODE_ENABLED)).text);
+	LINE("PortLTPCRCMode: Act: %-6s Sup: %-21s En: %-21s",
+	     crc_mode_word(OPA(CRC_MODE_ACTIVE)).text, checks.text,
+	     crc_mode_word(OPA(CRC_MODE_ENABLED)).text);
 }
 
 static void print_speeds(const struct block *block)
@@ -187,12 +189,13 @@ static void print_lanes(const struct block *block)
 	bool is_opa = block->facts.opa;
 
 	if (block->hardware) {
-		LINE("VLs:       Active:    xxxx  Supported: %10s  HOQLife: xxxxxxxxx", supported.text);
+		LINE("VLs:       Active:    xxxx  Supported: %10s  HOQLife: xxxxxxxxx",
+		     supported.text);
 		LINE("VL Arb Cap:  High: %7u        Low: %10u  HiLimit: xxxx%s", high, low,
 		     is_opa ? " PreemptLimit xxxx" : "");
 	} else if (is_opa) {
-		LINE("VLs:       Active: %7s  Supported: %10s  ", count_word(OPA(OPERATIONAL_VLS)).text,
-		     supported.text);
+		LINE("VLs:       Active: %7s  Supported: %10s  ",
+		     count_word(OPA(OPERATIONAL_VLS)).text, supported.text);
 		print_queue_lives(block);
 		LINE("VL Arb Cap:  High: %7u        Low: %10u  HiLimit: %4u PreemptLimit %4u", high,
 		     low, OPA(VL_HIGH_LIMIT), OPA(VL_PREEMPTING_LIMIT));
@@ -209,7 +212,8 @@ static void print_capabilities(const struct block *block)
 {
 	LINE("VLFlowControlDisabledMask: 0x%08x", OPA(FLOW_CONTROL_DISABLED));
 	LINE("NeighborMode  MgmtAllowed: %3s  FwAuthenBypass: %3s  NeighborNodeType: %s",
-	     yes_no_word(OPA(MANAGEMENT_ALLOWED)).text, on_off_word(OPA(NEIGHBOR_AUTH_BYPASSED)).text,
+	     yes_no_word(OPA(MANAGEMENT_ALLOWED)).text,
+	     on_off_word(OPA(NEIGHBOR_AUTH_BYPASSED)).text,
 	     neighbor_type_word(OPA(NEIGHBOR_TYPE)).text);
 	LINE("Capability 0x%08x: %s", OPA(CAPABILITIES), capabilities_word(OPA(CAPABILITIES)).text);
 	LINE("Capability3 0x%04x: %s", OPA(CAPABILITIES_3),
@@ -230,8 +234,10 @@ static void print_flit_hardware(const struct block *block)
 {
 	LINE("PortMode ActiveOptimize xxxxx PassThrough: xxxxx VLMarker: xxxxx");
 	print_line(block->printer, block->indent - 4,
-		   "FlitCtrlInterleave Distance Max: %2u Enabled: xxxxx", OPA(FLIT_DISTANCE_SUPPORTED));
-	LINE("MaxNestLevelTxEnabled: xxxx MaxNestLevelRxSupported: %u", OPA(NEST_LEVEL_RX_SUPPORTED));
+		   "FlitCtrlInterleave Distance Max: %2u Enabled: xxxxx",
+		   OPA(FLIT_DISTANCE_SUPPORTED));
+	LINE("MaxNestLevelTxEnabled: xxxx MaxNestLevelRxSupported: %u",
+	     OPA(NEST_LEVEL_RX_SUPPORTED));
 	LINE("SmallPktLimit: xxxx MaxSmallPktLimit: 0x%02x PreemptionLimit: xxxx",
 	     OPA(MAX_SMALL_PACKET_LIMIT));
 	LINE("BufferUnits: VL15Init 0x%04x; VL15CreditRate xxxxxx; CreditAck 0x%x; BufferAlloc 0x%x",
@@ -252,9 +258,12 @@ static void print_flit_settings(const struct block *block)
 	LINE("FlitCtrlPreemption MinInital: %u MinTail: %u LargePktLim: 0x%02x",
 	     OPA(PREEMPT_MIN_INITIAL) * FLIT_BYTES, OPA(PREEMPT_MIN_TAIL) * FLIT_BYTES,
 	     OPA(LARGE_PACKET_LIMIT));
+	if (has_max_lid(&block->facts))
+		LINE("MaxLID: %u", OPA(MAX_LID));
 	LINE("BufferUnits: VL15Init 0x%04x; VL15CreditRate 0x%02x; CreditAck 0x%x; BufferAlloc 0x%x",
 	     OPA(VL15_INIT), OPA(VL15_CREDIT_RATE), OPA(CREDIT_ACK), OPA(BUFFER_ALLOC));
-	LINE("PortErrorActions: 0x%x: %s", OPA(ERROR_ACTION), error_actions_word(OPA(ERROR_ACTION)).text);
+	LINE("PortErrorActions: 0x%x: %s", OPA(ERROR_ACTION),
+	     error_actions_word(OPA(ERROR_ACTION)).text);
 }
 
 static void print_flits(const struct block *block)
@@ -288,8 +297,6 @@ static void print_last_lines(const struct block *block)
 static void print_opa(const struct block *block)
 {
 	print_address(block);
-	if (has_max_lid(&block->facts) && !block->hardware)
-		LINE("MaxLID: %u", OPA(MAX_LID));
 	print_management(block);
 	if (!block->hardware)
 		print_mtus(block);
@@ -315,7 +322,8 @@ static void print_ib(const struct block *block)
 	print_widths(block);
 	print_speeds(block);
 	print_lanes(block);
-	LINE("Capability 0x%08x: %s", IB(CAPABILITIES), ib_capabilities_word(IB(CAPABILITIES)).text);
+	LINE("Capability 0x%08x: %s", IB(CAPABILITIES),
+	     ib_capabilities_word(IB(CAPABILITIES)).text);
 	print_violations(block);
 	if (!block->hardware)
 		LINE("ErrorLimits: Overrun: %2u LocalPhys: %2u", IB(OVERRUN_ERRORS),

@@ -13,14 +13,16 @@ struct field_row {
 	unsigned opa, ib; /* places; 0 in a dialect that lacks the field */
 	word_maker *word;
 	const char *number_name; /* of a second element, with the value behind the word */
-	unsigned hex_digits; /* 0 for decimal */
+	unsigned hex_digits;	 /* 0 for decimal */
 	unsigned factor;
 	const char *remark;
-	void (*own)(struct printer *printer, const struct port_facts *facts, const struct field_row *row);
+	void (*own)(struct printer *printer, const struct port_facts *facts,
+		    const struct field_row *row);
 	enum rate_part part;
 };
 
-static void put_worded(struct tree *tree, const struct field_row *row, struct word word, uint64_t value)
+static void put_worded(struct tree *tree, const struct field_row *row, struct word word,
+		       uint64_t value)
 {
 	tree_text(tree, row->name, word.text);
 	if (row->number_name && row->hex_digits)
@@ -41,7 +43,8 @@ static void put_value(struct printer *printer, const struct field_row *row, uint
 		put_remark(printer, row->remark);
 }
 
-static void put_state(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_state(struct printer *printer, const struct port_facts *facts,
+		      const struct field_row *row)
 {
 	put_value(printer, row, port_fact_state(facts));
 }
@@ -67,13 +70,15 @@ static void put_offline_reason(struct printer *printer, const struct port_facts 
 }
 
 /* XML gives an end port's LID twice, which a JSON object cannot. */
-static void put_lid(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_lid(struct printer *printer, const struct port_facts *facts,
+		    const struct field_row *row)
 {
 	if (facts->external ? facts->opa != NULL : printer->tree->syntax == TREE_XML)
 		tree_text(printer->tree, row->name, lid_word(port_fact_lid(facts), false).text);
 }
 
-static void put_lmc(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_lmc(struct printer *printer, const struct port_facts *facts,
+		    const struct field_row *row)
 {
 	if (facts->opa || !facts->external)
 		put_value(printer, row, port_fact_lmc(facts));
@@ -114,7 +119,8 @@ static void put_by_lane(struct printer *printer, const struct port_facts *facts,
 	tree_close(printer->tree);
 }
 
-static void put_mtu(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_mtu(struct printer *printer, const struct port_facts *facts,
+		    const struct field_row *row)
 {
 	put_value(printer, row, opa_mtu_bytes((unsigned)port_fact(facts, row->opa, row->ib)));
 }
@@ -128,7 +134,8 @@ static void put_width_bits(struct printer *printer, const struct port_facts *fac
 	put_worded(printer->tree, row, width_bits_word(bits), bits);
 }
 
-static void put_width(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_width(struct printer *printer, const struct port_facts *facts,
+		      const struct field_row *row)
 {
 	struct worded_bits width = port_fact_width(facts, row->part);
 
@@ -138,7 +145,8 @@ static void put_width(struct printer *printer, const struct port_facts *facts, c
 	put_worded(printer->tree, row, width.word, width.bits);
 }
 
-static void put_speed(struct printer *printer, const struct port_facts *facts, const struct field_row *row)
+static void put_speed(struct printer *printer, const struct port_facts *facts,
+		      const struct field_row *row)
 {
 	struct worded_bits speed = port_fact_speed(facts, row->part);
 
@@ -185,14 +193,13 @@ static const struct field_row rows[] = {
 	{ WITH_INT("InitReason", SETTING), OPA(INIT_REASON), .word = init_reason_word, .own = put_init_reason },
 	{ WITH_INT("PortType", HARDWARE), OPA(TYPE), .word = port_type_word, HEX(1) },
 	{ WITH_INT("PhysState", SETTING), .word = physical_word, .own = put_physical },
-	{ WITH_INT("OfflineDisabledReason", SETTING), OPA(OFFLINE_REASON), .word = offline_reason_word,
-	  .own = put_offline_reason },
 	{ "IsSMConfigurationStarted", SETTING, OPA(SM_CONFIGURATION_STARTED), .word = true_false_word },
 	{ "NeighborNormal", SETTING, OPA(NEIGHBOR_NORMAL), .word = true_false_word },
+	{ WITH_INT("OfflineDisabledReason", SETTING), OPA(OFFLINE_REASON), .word = offline_reason_word,
+	  .own = put_offline_reason },
 	{ "LID", PASSING, .own = put_lid },
 	{ "LMC", SETTING, .own = put_lmc },
 	{ "SubnetPrefix", SETTING, OPA(SUBNET_PREFIX), IB(GID_PREFIX), HEX(16) },
-	{ "MaxLID", SETTING, OPA(MAX_LID), .own = put_max_lid },
 	{ "SMLID", PASSING, SHARED(SM_LID), .own = put_manager_lid },
 	{ "SMSL", SETTING, SHARED(SM_SL) },
 	{ WITH_INT("RespTimeout", SETTING), SHARED(RESPONSE_TIME), .word = time_word },
@@ -267,6 +274,7 @@ static const struct field_row rows[] = {
 	{ "MinInitial", SETTING, OPA(PREEMPT_MIN_INITIAL) },
 	{ "MinTail", SETTING, OPA(PREEMPT_MIN_TAIL), .factor = 8 },
 	{ "LargePktLimit", SETTING, OPA(LARGE_PACKET_LIMIT), .factor = 8 },
+	{ "MaxLID", SETTING, OPA(MAX_LID), .own = put_max_lid },
 	{ "PortErrorAction", SETTING, OPA(ERROR_ACTION), HEX(8) },
 	{ "VL15Init", HARDWARE, OPA(VL15_INIT), HEX(4) },
 	{ "CreditAck", HARDWARE, OPA(CREDIT_ACK), HEX(2) },
@@ -281,7 +289,8 @@ static const struct field_row rows[] = {
 };
 /* clang-format on */
 
-static void put_rows(struct printer *printer, port_id port, const struct field_row *row, size_t count)
+static void put_rows(struct printer *printer, port_id port, const struct field_row *row,
+		     size_t count)
 {
 	const struct report_options *options = printer->options;
 	enum lifetime last = options->hardware ? HARDWARE : options->persistent ? SETTING : PASSING;

@@ -23,7 +23,7 @@ static void print_map(struct printer *printer, unsigned indent, const char *from
 			out_printf(out, " %02u", i);
 		out_printf(out, "\n%*s: ", (int)indent + 2, to);
 		for (unsigned i = first; i < first + MAP_COLUMNS; i++)
-			out_printf(out, "%02u ", map[i] & 0x1f);
+			out_printf(out, "%02u ", map[i] & MAP_ENTRY_MASK);
 		out_char(out, '\n');
 	}
 }
@@ -58,7 +58,7 @@ static void show_map(struct printer *printer, unsigned indent, const struct map_
 		return;
 	open_table(printer, indent, words->title, words->element);
 	for (unsigned i = 0; printer->tree && i < size; i++)
-		put_entry(printer->tree, words->to, words->from, i, map[i] & 0x1f);
+		put_entry(printer->tree, words->to, words->from, i, map[i] & MAP_ENTRY_MASK);
 	if (!printer->tree)
 		print_map(printer, indent, words->from, words->to, map, size);
 	close_table(printer);
@@ -78,7 +78,7 @@ static void show_port_map(struct printer *printer, unsigned indent, const struct
 	tree_open(tree_repeat(tree), words->element);
 	tree_attribute(tree, "ports", ports);
 	for (unsigned i = 0; i < size; i++)
-		put_entry(tree, words->to, words->from, i, map[i] & 0x1f);
+		put_entry(tree, words->to, words->from, i, map[i] & MAP_ENTRY_MASK);
 	tree_close(tree);
 }
 
@@ -112,10 +112,11 @@ static void show_weights(struct printer *printer, unsigned indent, unsigned sect
 		if (!entry[1])
 			continue;
 		if (printer->tree) {
-			put_entry(printer->tree, "Weight", "VL", entry[0] & 0x1f, entry[1]);
+			put_entry(printer->tree, "Weight", "VL", entry[0] & MAP_ENTRY_MASK,
+				  entry[1]);
 			continue;
 		}
-		out_printf(printer->out, "%02u/%03u ", entry[0] & 0x1f, entry[1]);
+		out_printf(printer->out, "%02u/%03u ", entry[0] & MAP_ENTRY_MASK, entry[1]);
 		if (++shown % WEIGHTS_A_LINE == 0)
 			out_printf(printer->out, "\n%*s", (int)indent + 4, "");
 	}
@@ -155,7 +156,8 @@ static void show_opa_tables(struct printer *printer, unsigned indent, port_id po
 	if (!tables || !info)
 		return;
 	for (unsigned section = 0; section < OPA_ARBITRATION_MATRIX; section++) {
-		show_weights(printer, indent, section, tables, opa_arbitration_entries(info, section));
+		show_weights(printer, indent, section, tables,
+			     opa_arbitration_entries(info, section));
 		tables += OPA_ARBITRATION_SECTION_SIZE;
 	}
 	show_matrix(printer, indent, tables);

@@ -38,7 +38,7 @@ void show_matching(struct printer *printer, const struct section *section, size_
 		return;
 	if (!printer->tree)
 		print_line(printer, 0, "%zu Matching %s Found", matching, section->matching);
-	else if (section->matching_element)
+	else
 		tree_uint(printer->tree, section->matching_element, matching);
 }
 
@@ -55,14 +55,14 @@ const struct section *section_of_type(const struct printer *printer, enum node_t
 	static const struct section sections[] = {
 		[NODE_ADAPTER] = { "FIs", "ConnectedFICount", "Connected FIs in Fabric",
 				   "MatchingFIs", "FIs" },
-		[NODE_SWITCH] = { "Switches", "ConnectedSwitchCount", "Connected Switches in Fabric",
-				  "MatchingSwitches", "Switches" },
+		[NODE_SWITCH] = { "Switches", "ConnectedSwitchCount",
+				  "Connected Switches in Fabric", "MatchingSwitches", "Switches" },
 		[NODE_ROUTER] = { "Routers", "ConnectedRouterCount", "Connected Routers in Fabric",
 				  "MatchingRouters", "Routers" },
 	};
 
 	return type != NODE_ROUTER || printer_fabric(printer)->totals.routers ? &sections[type]
-									       : NULL;
+									      : NULL;
 }
 
 void shift_tree(struct printer *printer, int levels)

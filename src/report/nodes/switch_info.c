@@ -25,9 +25,10 @@ static const char *port_0_word(const struct switch_facts *facts)
 static void print_tables(struct printer *printer, unsigned indent, const struct switch_facts *facts)
 {
 	if (facts->hidden) {
-		print_line(printer, indent,
-			   "LID: xxxxxxxxxx LinearFDBCap: %5u LinearFDBTop: xxxxxxxxxx MCFDBCap: %5u",
-			   SHARED(LINEAR_CAP), SHARED(MULTICAST_CAP));
+		print_line(
+			printer, indent,
+			"LID: xxxxxxxxxx LinearFDBCap: %5u LinearFDBTop: xxxxxxxxxx MCFDBCap: %5u",
+			SHARED(LINEAR_CAP), SHARED(MULTICAST_CAP));
 		print_line(printer, indent,
 			   "PartEnfCap: %5u U1: 0x%02x PortStateChange: x  SwitchLifeTime x",
 			   EITHER(PARTITION_CAP, ENFORCEMENT_CAP), SHARED(U1));
@@ -55,7 +56,9 @@ static void print_routing(struct printer *printer, unsigned indent,
 	else
 		print_line(printer, indent, "AR: 0x%04x: %s%s%s %sF%u T%u", FIELD(ADAPTIVE),
 			   FIELD(ADAPTIVE_ON) ? "On " : "", FIELD(ADAPTIVE_PAUSED) ? "Pause " : "",
-			   !algorithm ? "Random" : algorithm == 2 ? "RGreedy" : "Greedy",
+			   !algorithm	    ? "Random"
+			   : algorithm == 2 ? "RGreedy"
+					    : "Greedy",
 			   FIELD(ADAPTIVE_LOST_ONLY) ? "LostOnly " : "", FIELD(ADAPTIVE_FREQUENCY),
 			   FIELD(ADAPTIVE_THRESHOLD));
 	print_line(printer, indent, "CapabilityMask: 0x%04x: %s", FIELD(CAPABILITIES),
@@ -108,6 +111,8 @@ static void put_switch_info(struct tree *tree, const struct switch_facts *facts)
 		return;
 	if (!facts->hidden)
 		put_adaptive_routing(tree, facts);
+	if (!FIELD(CAPABILITIES))
+		return;
 	tree_hex(tree, "StlCapabilityMask", FIELD(CAPABILITIES), 4);
 	tree_text(tree, "StlCapability", FIELD(HAS_ADAPTIVE) ? "AR " : "");
 }
@@ -117,7 +122,8 @@ void show_switch_info(struct printer *printer, unsigned indent, node_id id)
 	const struct fabric *fabric = printer_fabric(printer);
 	const struct node *node = fabric_node(fabric, id);
 	struct switch_facts facts = { fabric_node_record(fabric, id, NODE_SWITCH_INFO).data,
-				      fabric->dialect == DIALECT_OPA, printer->options->persistent };
+				      fabric->dialect == DIALECT_OPA, printer->options->persistent,
+				      0 };
 
 	if (node->type != NODE_SWITCH)
 		return;

@@ -5,7 +5,7 @@
 #include "nodes.h"
 #include "wire_words.h"
 
-enum { OPTION_QOS = 2, SHOWS_SETTINGS = 2, SHOWS_MEMBERS = 3 };
+enum { SHOWS_SETTINGS = 2, SHOWS_MEMBERS = 3 };
 
 #define FIELD(name) ((unsigned)bits_get(record, VFINFO_##name))
 
@@ -37,12 +37,12 @@ static void print_settings(struct out *out, const uint8_t *record)
 	struct limits limits = limits_of(record);
 
 	out_printf(out, "  Select: 0x%x%s%s  PktLifeTimeMult: %s \n", FIELD(SELECT_FLAGS),
-		   FIELD(SELECT_FLAGS) ? ": " : " ", flags_word(selectors, FIELD(SELECT_FLAGS)).text,
-		   limits.lifetime.text);
+		   FIELD(SELECT_FLAGS) ? ": " : " ",
+		   flags_word(selectors, FIELD(SELECT_FLAGS)).text, limits.lifetime.text);
 	out_printf(out, "MaxMtu: %5s  MaxRate: %s   Options: 0x%02x%s %s\nQOS: ", limits.mtu.text,
 		   limits.rate.text, FIELD(OPTIONS), FIELD(OPTIONS) ? ":" : "",
 		   flags_word(options, FIELD(OPTIONS)).text);
-	if (!(FIELD(OPTIONS) & OPTION_QOS))
+	if (!(FIELD(OPTIONS) & VF_OPTION_QOS))
 		out_str(out, "Disabled");
 	else if (FIELD(PRIORITY) && !FIELD(BANDWIDTH_PERCENT))
 		out_str(out, "HighPriority");
@@ -68,7 +68,7 @@ static void put_settings(struct tree *tree, const uint8_t *record)
 	tree_text(tree, "Options", flags_word(options, FIELD(OPTIONS)).text);
 	tree_hex(tree, "Options_Hex", FIELD(OPTIONS), 2);
 	tree_open(tree, "QOS");
-	if (FIELD(OPTIONS) & OPTION_QOS) {
+	if (FIELD(OPTIONS) & VF_OPTION_QOS) {
 		tree_uint(tree, "Bandwidth_Percent", FIELD(BANDWIDTH_PERCENT));
 		tree_text(tree, "Priority", true_false_word(FIELD(PRIORITY)).text);
 	}
@@ -93,9 +93,12 @@ static void open_fabric(struct printer *printer, unsigned index, const char *nam
 	out_printf(printer->out, " \nPKey: 0x%x   ", pkey);
 }
 
-static void close_fabric(struct printer *printer, const struct partition *partition)
+/* `record` is NULL for a bare partition. */
+static void close_fabric(struct printer *printer, const struct partition *partition,
+			 const uint8_t *record)
 {
-	size_t count = partition && printer->query->detail >= SHOWS_MEMBERS ? partition->members.count : 0;
+	size_t count =
+		partition && printer->query->detail >= SHOWS_MEMBERS ? partition->members.count : 0;
 	bool headed = false;
 
 	if (!printer->tree)
@@ -103,17 +106,19 @@ static void close_fabric(struct printer *printer, const struct partition *partit
 	for (size_t i = 0; i < count; i++) {
 		port_id port = partition->members.items[i];
 
+		if (record && !port_is_in_virtual_fabric(printer_fabric(printer), port, record))
+			continue;
+		if (!headed && !printer->tree)
+			print_line(printer, 5, "NodeGUID          Port Type Name");
+		headed = true;
 		if (!selection_has_port(printer->query->focus, port))
 			continue;
 		if (printer->tree) {
 			open_link_port(printer, port, 0);
 			tree_close(printer->tree);
-			continue;
+		} else {
+			print_link_port(printer, 0, "", port, 0);
 		}
-		if (!headed)
-			print_line(printer, 5, "NodeGUID          Port Type Name");
-		headed = true;
-		print_link_port(printer, 0, "", port, 0);
 	}
 	close_section(printer, true);
 }
@@ -138,10 +143,11 @@ static void show_record(struct printer *printer, const uint8_t *record,
 		if (with_settings)
 			print_settings(printer->out, record);
 	}
-	close_fabric(printer, partitions_find(partitions, (uint16_t)FIELD(PKEY)));
+	close_fabric(printer, partitions_find(partitions, (uint16_t)FIELD(PKEY)), record);
 }
 
-static void show_partition(struct printer *printer, unsigned index, const struct partition *partition)
+static void show_partition(struct printer *printer, unsigned index,
+			   const struct partition *partition)
 {
 	size_t limited = partition->members.count - partition->full_members;
 
@@ -153,7 +159,7 @@ static void show_partition(struct printer *printer, unsigned index, const struct
 		out_printf(printer->out, "Members: %zu full, %zu limited", partition->full_members,
 			   limited);
 	}
-	close_fabric(printer, partition);
+	close_fabric(printer, partition, NULL);
 }
 
 int show_virtual_fabrics(struct printer *printer, const struct report *report, struct error *err)
@@ -172,7 +178,8 @@ int show_virtual_fabrics(struct printer *printer, const struct report *report, s
 		print_line(printer, 0, "vFabrics:");
 	for (size_t i = 0; printer->query->detail && i < count; i++) {
 		if (is_opa)
-			show_record(printer, (const uint8_t *)records.data + i * VFINFO_SIZE, &partitions);
+			show_record(printer, (const uint8_t *)records.data + i * VFINFO_SIZE,
+				    &partitions);
 		else
 			show_partition(printer, (unsigned)i, &partitions.all.items[i]);
 	}

@@ -299,7 +299,7 @@ struct port_facts port_facts_of(const struct fabric *fabric, port_id port)
 	const void *info = fabric_port_record(fabric, port, PORT_INFO).data;
 
 	return (struct port_facts){ .port = fabric_port(fabric, port),
-.dialect = fabric->dialect,
+				    .dialect = fabric->dialect,
 				    .opa = fabric->dialect == DIALECT_OPA ? info : NULL,
 				    .ib = fabric->dialect == DIALECT_IB ? info : NULL,
 				    .external = fabric_end_port(fabric, port) != port };
@@ -361,7 +361,8 @@ struct worded_bits port_fact_width(const struct port_facts *facts, enum rate_par
 	if (!facts->opa) {
 		uint16_t widths = rate_set_of(facts->port, part).widths;
 
-		return (struct worded_bits){ word_of(widths_word(widths).text), widths_number(facts->dialect, widths) };
+		return (struct worded_bits){ word_of(widths_word(widths).text),
+					     widths_number(facts->dialect, widths) };
 	}
 	bits = (unsigned)bits_get(facts->opa, places[part]);
 	return (struct worded_bits){ width_bits_word(bits), bits };
@@ -378,7 +379,8 @@ struct worded_bits port_fact_speed(const struct port_facts *facts, enum rate_par
 		struct short_text text =
 			part == RATE_ACTIVE ? speed_word(facts->port->rate) : speeds_word(speeds);
 
-		return (struct worded_bits){ word_of(text.text), speeds_number(facts->dialect, speeds) };
+		return (struct worded_bits){ word_of(text.text),
+					     speeds_number(facts->dialect, speeds) };
 	}
 	bits = (unsigned)bits_get(facts->opa, places[part]);
 	return (struct worded_bits){ speed_bits_word(bits), bits };
