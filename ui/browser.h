@@ -46,6 +46,7 @@ struct ui {
 	uint64_t epoch, ends_epoch;
 	uint64_t matches; /* counts new selections, which only make results old */
 
+	LIST(struct job *) jobs;
 	LIST(struct run *) runs;
 	int run_descriptor; /* readable once a run has ended */
 
@@ -82,6 +83,8 @@ void ui_press(struct ui *ui, struct press press);
 
 /* job.c: hands finished runs to their jobs. `all` first cancels the others and waits for them. */
 void jobs_reap(struct ui *ui, bool all);
+/* After a frame that began at that time: drops the results that have long been out of sight. */
+void jobs_rest(struct ui *ui, int64_t frame_ms);
 
 /* dialog.c */
 struct dialog {

@@ -19,6 +19,7 @@ enum {
 	PROGRESS_STEP_MS = 100,
 	WORKER_NICENESS = 5,
 	RUNS_AT_ONCE = 3,
+	REST_AFTER_MS = 5000,
 };
 
 /* What a result was computed from. */
@@ -56,6 +57,9 @@ struct job {
 	struct run *running, *ended, *shown;
 	bool lacks_data, awaits_source;
 	struct error lack;
+	int64_t kept_ms;
+	void (*dropping)(void *context);
+	void *context;
 };
 
 static void run_free(struct run *run)
@@ -80,6 +84,10 @@ static void *run_thread(void *context)
 	/* Keys come first where cores are few. */
 	setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + WORKER_NICENESS);
 	run->result = run->type->run(&run->query, run->argument, &run->err);
+	if (run->type->self_contained) {
+		view_release(run->query.view);
+		run->query.view = NULL;
+	}
 	run->ended_ms = clock_ms();
 	run->done = true;
 	eventfd_write(run->descriptor, 1);
@@ -180,6 +188,7 @@ struct job *job_new(struct ui *ui, const struct job_type *type)
 	job->ui = ui;
 	job->type = type;
 	job->argument = xcalloc(1, type->argument_size);
+	LIST_ADD(&ui->jobs, job);
 	return job;
 }
 
@@ -193,9 +202,34 @@ void job_free(struct job *job)
 	}
 	run_free(job->ended);
 	run_free(job->shown);
+	for (size_t i = 0; i < job->ui->jobs.count; i++)
+		if (job->ui->jobs.items[i] == job)
+			job->ui->jobs.items[i] = job->ui->jobs.items[--job->ui->jobs.count];
 	interest_free(&job->wants);
 	free(job->argument);
 	free(job);
+}
+
+void job_on_rest(struct job *job, void (*dropping)(void *context), void *context)
+{
+	job->dropping = dropping;
+	job->context = context;
+}
+
+void jobs_rest(struct ui *ui, int64_t frame_ms)
+{
+	for (size_t i = 0; i < ui->jobs.count && ui->view->status.live; i++) {
+		struct job *job = ui->jobs.items[i];
+
+		if (job->type->once || frame_ms - job->kept_ms < REST_AFTER_MS ||
+		    (!job->shown && !job->ended))
+			continue;
+		if (job->dropping)
+			job->dropping(job->context);
+		run_free(job->shown);
+		run_free(job->ended);
+		job->shown = job->ended = NULL;
+	}
 }
 
 void job_restart(struct job *job)
@@ -317,6 +351,7 @@ static void note_wait(const struct job *job)
 
 const void *job_keep(struct job *job)
 {
+	job->kept_ms = clock_ms();
 	show_ended(job);
 	ask_source(job);
 	check_data(job);

@@ -16,6 +16,7 @@ struct job_type {
 	size_t argument_size;
 	/* Too slow to follow every change: it runs again for a new argument, focus or refresh. */
 	bool once;
+	bool self_contained; /* the result does not point into the view, so job_view() is NULL */
 	bool unscoped; /* it is given no focus and no ends, and does not follow them or the detail
 			*/
 };
@@ -33,13 +34,18 @@ void job_set_argument(struct job *job, const void *argument);
 void job_set_needs(struct job *job, unsigned needs);
 /* Likewise, but the job runs without what cannot be had. */
 void job_set_uses(struct job *job, unsigned uses);
+/*
+ * A result pins a generation, which on a large fabric soon shares nothing with the newest. So
+ * unless it is a slow job's, it is dropped once it has been out of sight for a while.
+ */
+void job_on_rest(struct job *job, void (*dropping)(void *context), void *context);
 /* Asks for a new run, for a reason that the job cannot see. */
 void job_restart(struct job *job);
 
 /*
  * Call it from every draw that shows the result. It starts a run if the result is out of date, at
  * a pace that suits what a run costs. Returns the latest result, or NULL if there is none yet or
- * the last run failed. The result and job_view() last until the next job_keep().
+ * the last run failed. Ask job_result() again in a later callback: see job_on_rest().
  */
 const void *job_keep(struct job *job);
 /* What job_keep() last returned, and the view that it was computed from. */

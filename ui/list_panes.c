@@ -7,7 +7,7 @@ static const struct table_spec nodes_table = {
 	.sheet = &node_sheet,
 	.name = "nodes",
 	.columns =
-		"name,type:1,lid:1,status,plan,change,ports:3,rate:4,peer_name:4,peer_port:4,out:2,in:3,load:1,errors:5,new_errors:5,guid:6,sm:8,device:7",
+		"name,type:1,lid:1,status,plan,change,ports:3,rate:4,peer_name:4,peer_port:4,out:2,in:3,load:1,errors:5,new_errors:5,age:6,guid:6,sm:8,device:7",
 	.sort = "name",
 	.noun = "nodes",
 	.empty = "There are no nodes.",

@@ -10,6 +10,7 @@
 #include "fabscope/analysis/memo.h"
 #include "fabscope/base/clock.h"
 #include "messages.h"
+#include "table.h"
 
 enum {
 	QUEUE_SIZE = 1024,
@@ -36,13 +37,18 @@ static bool is_movement(enum action action)
 	return action >= ACTION_UP && action <= ACTION_LAST;
 }
 
+static bool is_sorting(enum action action)
+{
+	return action >= ACTION_SORT_LEFT && action <= ACTION_SORT_REVERSE;
+}
+
 static bool depends_on_rows(enum action action)
 {
 	return is_movement(action) || action == ACTION_CYCLE || action == ACTION_OPEN ||
 	       action == ACTION_WATCH || action == ACTION_BEACON || action == ACTION_EXPORT ||
 	       action == ACTION_RAW_LINES ||
 	       (action >= ACTION_NEXT_MATCH && action <= ACTION_PREVIOUS_MATCH) ||
-	       (action >= ACTION_SORT_LEFT && action <= ACTION_SORT_REVERSE) ||
+	       is_sorting(action) ||
 	       (action >= ACTION_PICK_SOURCE && action <= ACTION_MULTICAST_TABLE);
 }
 
@@ -63,7 +69,14 @@ static bool must_hold(struct ui *ui, struct loop *loop)
 		return false;
 	if (loop->outdated || loop->held_since_ms)
 		compose(ui, loop);
-	if (!ui->requests.unsettled || queued_action(ui, loop, loop->count - 1) == ACTION_QUIT)
+
+	enum action first = queued_action(ui, loop, 0),
+		    last = queued_action(ui, loop, loop->count - 1);
+	const struct table *table = ui_top(ui)->table;
+
+	/* Sorting needs only the columns. */
+	if (!ui->requests.unsettled || last == ACTION_QUIT ||
+	    (is_sorting(first) && table && table_sheet(table)))
 		return false;
 	if (!loop->held_since_ms)
 		loop->held_since_ms = clock_ms();
@@ -148,9 +161,12 @@ static void linger(struct ui *ui, struct loop *loop)
 
 static void show(struct ui *ui, struct loop *loop)
 {
+	int64_t began_ms = clock_ms();
+
 	compose(ui, loop);
 	linger(ui, loop);
 	terminal_show_frame();
+	jobs_rest(ui, began_ms);
 	store_set_interest(ui->store, &ui->requests.interest);
 	loop->dirty = false;
 	loop->shown_ms = clock_ms();
@@ -231,6 +247,7 @@ int ui_run(const struct ui_setup *setup, struct error *err)
 	free(ui->drilled.items);
 	free(ui->closed.items);
 	free(ui->watched.items);
+	free(ui->jobs.items);
 	free(ui->runs.items);
 	free(ui);
 	return result;

@@ -165,7 +165,7 @@ struct reading_state {
 static void open_report(struct pane *pane)
 {
 	static const struct job_type type = { print, free_printed, sizeof(struct request),
-					      .once = true };
+					      .once = true, .self_contained = true };
 
 	((struct reading_state *)pane->state)->job = job_new(pane->ui, &type);
 }

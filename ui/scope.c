@@ -80,6 +80,7 @@ static const struct job_type match_job = {
 	.run = run_match,
 	.free_result = free_match,
 	.argument_size = sizeof(struct matcher_request),
+	.self_contained = true,
 	.unscoped = true,
 };
 

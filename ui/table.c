@@ -48,6 +48,13 @@ static void set_search(struct table *table, const char *text)
 	text_copy(table->request.search, sizeof(table->request.search), text);
 }
 
+static void forget_listing(void *context)
+{
+	struct table *table = context;
+
+	table->listing = NULL;
+}
+
 void table_show(struct table *table, const struct table_spec *spec, struct subject subject)
 {
 	struct listing_request *request = &table->request;
@@ -67,6 +74,7 @@ void table_show(struct table *table, const struct table_spec *spec, struct subje
 						 spec->columns);
 	set_sort(table, sort + (*sort == '-'), *sort == '-');
 	job_set_needs(table->job, spec->needs);
+	job_on_rest(table->job, forget_listing, table);
 }
 
 struct table *table_new(struct ui *ui, const struct table_spec *spec, struct subject subject)
@@ -319,7 +327,11 @@ void table_draw_status(const struct table *table, struct pen *pen)
 		pen_printf(pen, ROLE_LABEL, "%s of %s %s", text_count(table->cursor + 1).text,
 			   text_count(row_count(table)).text, noun);
 	}
-	if (*listing->sheet->note)
+	if (sorted_column(table) >= 0 && (strcmp(listing->request.sort, table->request.sort) != 0 ||
+					  listing->request.descending != table->request.descending))
+		pen_printf(pen, ROLE_NOTICE, "  sorting by %s",
+			   table->columns.items[sorted_column(table)].field->title);
+	else if (*listing->sheet->note)
 		pen_printf(pen, ROLE_NOTICE, "  %s", listing->sheet->note);
 }
 

@@ -9,7 +9,7 @@ enum { LABEL_WIDTH = 15, NAMED_LIMIT = 256, LOAD_BAR = 10, NAME_LIMIT = 24 };
 
 static size_t divide_up(size_t amount, size_t part)
 {
-	return (amount + part - 1) / part;
+	return part ? (amount + part - 1) / part : 0;
 }
 
 static const char *name_of(const struct fabric *fabric, node_id node, size_t *length)
@@ -41,7 +41,7 @@ static struct tier_grid plan_grid(size_t count, int named, int width, int rows)
 	width = MAX(width, 1);
 	for (size_t i = 0; i < COUNT_OF(widths); i++) {
 		grid.cell_width = widths[i];
-		if (widths[i] && count <= (size_t)(width / widths[i] * rows))
+		if (widths[i] && count <= (size_t)(width / widths[i]) * (size_t)rows)
 			break;
 	}
 

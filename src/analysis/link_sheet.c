@@ -84,7 +84,8 @@ static const struct field
 field_status = { "status", "Status", "The worst that the cable shows", SHOW_TEXT, 9, 0, get_status, NULL },
 field_paths = { "paths", "Paths", "Host-to-host paths over the cable, both ways together",
 	SHOW_COUNT, 8, 0, get_paths, NULL },
-field_remark = { "remark", "Why", "What is behind the status", SHOW_TEXT, 24, 0, get_remark, NULL },
+field_remark = { "remark", "Why", "What is behind the status", SHOW_TEXT, 24, 0, get_remark, NULL };
+const struct field
 field_age = { "age", "Read", "How long ago the counters were read", SHOW_TEXT, 6, 0, get_age, field_is_live };
 
 /* Only counted_link_sheet has the first. */

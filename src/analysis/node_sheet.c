@@ -115,7 +115,7 @@ static bool has_managers(const struct query *query, const struct field *field)
 	return fabric_record(query->view->fabric, FABRIC_MANAGERS).size;
 }
 
-enum { LID, RATE, PEER_NAME, PEER_PORT, OUT, IN, LOAD, ERRORS, NEW_ERRORS };
+enum { LID, RATE, PEER_NAME, PEER_PORT, OUT, IN, LOAD, ERRORS, NEW_ERRORS, AGE };
 
 /* The field's value at one of the node's ports. */
 static struct value value_at(struct row *row, const struct field *field, port_id port)
@@ -130,6 +130,7 @@ static struct value value_at(struct row *row, const struct field *field, port_id
 		[LOAD] = &field_load,
 		[ERRORS] = &field_errors,
 		[NEW_ERRORS] = &field_new_errors,
+		[AGE] = &field_age,
 	};
 
 	row_about_port(row, port);
@@ -152,6 +153,23 @@ static struct value get_first(struct row *row, const struct field *field)
 		     fabric_port(row->view->fabric, port)->peer != NO_PORT))
 			value = value_at(row, field, port);
 	return value;
+}
+
+static struct value get_oldest(struct row *row, const struct field *field)
+{
+	port_id oldest = NO_PORT;
+	int64_t oldest_ms = INT64_MAX;
+
+	FOR_EACH_PORT_OF(node_of(row), port) {
+		const struct reading *reading = counters_reading(row->view->counters, port);
+
+		if (reading && reading->at_ms && reading->at_ms < oldest_ms &&
+		    fabric_port(row->view->fabric, port)->peer != NO_PORT) {
+			oldest_ms = reading->at_ms;
+			oldest = port;
+		}
+	}
+	return oldest == NO_PORT ? value_none() : value_at(row, field, oldest);
 }
 
 /* A number outranks the lack of one, and a lower bound outranks a number. */
@@ -205,7 +223,8 @@ load = { "load", "Load", "Its busiest cable, as a share of the link's rate",
 errors = { "errors", "Errors", "Physical errors on its cables, since they were last cleared",
 	SHOW_COUNT, 6, ERRORS, get_total, field_has_counters },
 new_errors = { "new_errors", "New", "Physical errors on its cables since the baseline",
-	SHOW_CHANGE, 6, NEW_ERRORS, get_total, field_is_live };
+	SHOW_CHANGE, 6, NEW_ERRORS, get_total, field_is_live },
+age = { "age", "Read", "The age of the oldest of its counters", SHOW_TEXT, 6, AGE, get_oldest, field_is_live };
 /* clang-format on */
 
 static int build(struct sheet *sheet, const struct query *query, struct error *err)
@@ -230,11 +249,11 @@ static void locate(struct row *row)
 const struct sheet_type node_sheet = {
 	.name = "nodes",
 	.fields =
-		(const struct field *const[]){ &field_guid,  &field_name, &type,	 &lid,
-					       &status,	     &ports,	  &rate,	 &peer_name,
-					       &peer_port,   &out,	  &in,		 &load,
-					       &errors,	     &new_errors, &manager,	 &device,
-					       &system_guid, &field_plan, &field_change, NULL },
+		(const struct field *const[]){
+			&field_guid, &field_name,   &type,	&lid,	 &status,      &ports,
+			&rate,	     &peer_name,    &peer_port, &out,	 &in,	       &load,
+			&errors,     &new_errors,   &manager,	&device, &system_guid, &age,
+			&field_plan, &field_change, NULL },
 	.build = build,
 	.locate = locate,
 	.free_result = browsed_free,

@@ -15,6 +15,9 @@ extern const struct sheet_type counted_link_sheet;
 /* Every external port of query->node. Ids are ports. */
 extern const struct sheet_type port_sheet;
 
+/* How long ago the counters of the row's port were read. */
+extern const struct field field_age;
+
 /* The result of each of them. */
 struct browsed {
 	struct assessor *assessor;
@@ -23,7 +26,7 @@ struct browsed {
 };
 
 struct browsed *browsed_new(const struct query *query);
-void browsed_free(void *browsed);
+void browsed_free(void *result);
 /* A condition as a cell, which sorts the worst first. */
 struct value value_of_condition(enum condition condition);
 

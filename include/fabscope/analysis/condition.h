@@ -33,7 +33,7 @@ void assessor_free(struct assessor *assessor);
 
 enum condition assess_cable(const struct assessor *assessor, port_id port);
 /* The worst of its cables, unless the node itself is silent or gone. */
-enum condition assess_node(const struct assessor *assessor, node_id node);
+enum condition assess_node(const struct assessor *assessor, node_id id);
 /* What is wrong with the cable, or "". Sets *advice to what to try, or "". Returns `buffer`. */
 char *assess_explain(const struct assessor *assessor, port_id port, char *buffer, size_t size,
 		     const char **advice);
