@@ -46,7 +46,7 @@ struct ask {
 	const void *payload; /* copied; NULL sends zeros */
 	uint16_t size;	     /* of the payload */
 	uint16_t reply_size; /* a shorter payload in a good reply counts as a loss */
-	uint32_t tag;	     /* the asker's own */
+	uint32_t tag;	 /* the asker's own; CHANNEL_BEYOND: 1 + the node that is expected, or 0 */
 	bool optional;	 /* tried briefly; silence does not fail the job, and is status 0 below */
 	uint8_t arrival; /* set on sending an SMP: the port it should come in by; 0 at no hops */
 
@@ -60,6 +60,8 @@ struct ask {
 };
 
 void job_ask(struct job *job, const struct ask *ask);
+/* For on_refusal, where a node need not have the attribute. */
+void job_accept_refusal(struct job *job, const struct ask *ask, unsigned status);
 /* Runs `step` once nothing is outstanding, unless the job has failed. A hook has one at a time. */
 void job_then(struct job *job, job_step *step);
 /* Zeroed at the first call, which fixes the size; lasts until the hook's work is over. */
@@ -73,6 +75,8 @@ struct node_notes *job_notes(struct job *job, node_id node);
 uint8_t *job_port_note(struct job *job, port_id port);
 /* Whether the reader has asked for any of this enum data. */
 bool job_wants(const struct job *job, unsigned data);
+/* Whether the job is to read again even what seems unchanged. */
+bool job_is_review(const struct job *job);
 /* For `needed`: false if the port's state is known from its far end, and nobody wants more. */
 bool job_needs_port(struct job *job, const struct ask *ask);
 
@@ -90,11 +94,19 @@ static inline port_id job_port(const struct job *job, unsigned number)
 /* The first port of job->ports from `number` on, or -1. */
 int job_next_port(const struct job *job, unsigned number);
 
+#define FOR_EACH_NUMBER(job, first, number)                                                        \
+	for (int number = job_next_port(job, first); (number) >= 0;                                \
+	     (number) = job_next_port(job, (number) + 1))
+
 /* Whether an SMP's reply, which says that it came in by `local_port`, is from the right place. */
 static inline bool ask_arrived(const struct ask *ask, unsigned local_port)
 {
 	return !ask->arrival || ask->arrival == local_port;
 }
+
+/* Stores `part` at `offset` of a port's record of `size` bytes. Equal neighbours share memory. */
+void job_store_part(struct job *job, port_id port, enum port_record kind, size_t size,
+		    size_t offset, struct bytes part);
 
 /* A whole table from the SA. `records` are `stride` apart. */
 struct sa_table {
@@ -142,6 +154,7 @@ struct dialect_ops {
 	uint16_t performance_data;	 /* byte offset */
 	uint16_t node_info_size;	 /* NodeInfo and NodeDescription are asked by common code */
 	bool needs_full_pkey;		 /* without it, nothing is sent beyond the local port */
+	bool counts_port_zero;		 /* a switch's own port has counters */
 	unsigned node_data, fabric_data; /* enum data that the two fetch hooks know */
 
 	void (*decode_identity)(struct identity *identity, const void *node_info);

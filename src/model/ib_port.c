@@ -160,8 +160,7 @@ void ib_decode_port(struct port *port, struct ib_port_source source)
 {
 	uint64_t state = bits_get(source.info, IB_PORT_STATE);
 
-	/* 5 is ActiveDefer: an active link that is retraining. */
-	port->state = (uint8_t)(state == 5 ? STATE_ACTIVE : state > 5 ? STATE_UNKNOWN : state);
+	port->state = state > IB_STATE_ACTIVE_DEFER ? STATE_UNKNOWN : MIN(state, STATE_ACTIVE);
 	port->physical = (uint8_t)bits_get(source.info, IB_PORT_PHYSICAL_STATE);
 	port->rate = port->state >= STATE_INIT ? active_rate(source) : (struct rate){ 0 };
 	decode_rate_sets(port, source);

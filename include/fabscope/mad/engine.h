@@ -15,12 +15,10 @@ enum {
 	ENGINE_AGENT_WINDOW = 2,
 	ENGINE_TIMEOUT_MS = 200,
 	ENGINE_TRIES = 6,
-	ENGINE_LOSSY_TRIES = 16, /* once a retry has been seen to help */
 	ENGINE_BRIEF_TRIES = 2,
+	ENGINE_LOSSY_TRIES = 24, /* these two for a while after a retry has helped */
+	ENGINE_LOSSY_BRIEF_TRIES = 10,
 };
-
-/* Whoever is at the far end of a cable that nobody has looked through yet. */
-#define AGENT_UNKNOWN UINT32_MAX
 
 /* Most urgent first. The last ones still get a turn now and then. */
 enum priority {
@@ -28,6 +26,7 @@ enum priority {
 	PRIORITY_WATCHED,
 	PRIORITY_LINK,
 	PRIORITY_VISIBLE,
+	PRIORITY_ASKED, /* this and the rest leave part of the pace to those above */
 	PRIORITY_SWEEP,
 	PRIORITY_BULK,
 	PRIORITY_COUNT
@@ -88,8 +87,8 @@ void engine_set_pace(struct engine *engine, unsigned in_all, unsigned at_one_age
 void engine_submit(struct engine *engine, struct request *request);
 
 /*
- * Sends what may be sent, waits up to `timeout_us` for a reply if any is due, and handles those
- * that have come. Returns -1 if the transport failed; requests then time out as usual.
+ * Sends what may be sent, waits up to `timeout_us` for a reply if any is due, and handles
+ * it. Returns -1 if the transport failed; requests then time out as usual.
  */
 int engine_run(struct engine *engine, int64_t timeout_us, struct error *err);
 /* How long the caller may sleep before engine_run() has work: 0 with MADs in flight. */

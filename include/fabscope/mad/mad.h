@@ -49,7 +49,11 @@ enum mad_header {
 };
 
 /* InfiniBand's directed route. */
-enum { SMP_IB_DR_SLID = BYTES(32, 2), SMP_IB_DR_DLID = BYTES(34, 2) };
+enum {
+	SMP_IB_DR_SLID = BYTES(32, 2),
+	SMP_IB_DR_DLID = BYTES(34, 2),
+	SMP_IB_DR_LIDS = BYTES(32, 4)
+};
 
 /* Byte offsets. Byte i of a path is the exit port of hop i, from 1. */
 enum {
@@ -103,9 +107,9 @@ enum mad_attribute {
 	SMP_MULTICAST_TABLE = 0x1b, /* position of 16 ports << 28 | block of 32 MLIDs */
 	SMP_SM_INFO = 0x20,
 	SMP_LED_INFO = 0x31,
-	SMP_PORT_INFO_EXTENDED = 0x33,	/* the port */
-	SMP_VENDOR_CABLE_INFO = 0xff60, /* the port */
-	SMP_VENDOR_PORT_INFO = 0xff90,	/* the port */
+	SMP_CABLE_INFO = 0x32,	       /* the port */
+	SMP_PORT_INFO_EXTENDED = 0x33, /* the port */
+	SMP_VENDOR_PORT_INFO = 0xff90, /* the port */
 
 	PMA_PORT_COUNTERS = 0x12,
 	PMA_PORT_COUNTERS_EXTENDED = 0x1d,

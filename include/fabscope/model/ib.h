@@ -16,8 +16,6 @@ enum {
 	IB_SM_INFO_SIZE = 21,
 	IB_VENDOR_INFO_SIZE = 16,
 	IB_LED_INFO_SIZE = 4,
-	IB_MEMBER_RECORD_SIZE = 56,
-	IB_PATH_RECORD_SIZE = 64,
 	/* A nibble an SL, SL 0 first. An exit port of a switch has one for each input port from 0.
 	 */
 	IB_SL_TO_VL_SIZE = 8,
@@ -26,6 +24,7 @@ enum {
 	IB_ARBITRATION_ENTRY_SIZE = 2,
 };
 
+enum { IB_STATE_ACTIVE_DEFER = 5 }; /* an active link that is retraining */
 enum { IB_UNICAST_LID_LIMIT = 0xc000, IB_PERMISSIVE_LID = 0xffff };
 
 enum ib_node_info {
@@ -172,46 +171,6 @@ enum ib_small_attributes {
 };
 
 enum ib_fec_mode { IB_FEC_NONE, IB_FEC_FIRE_CODE, IB_FEC_RS, IB_FEC_RS_LOW_LATENCY, IB_FEC_RS_544 };
-
-enum ib_member_record {
-	IB_MEMBER_MGID = BITS(0, 128),
-	IB_MEMBER_PORT_GID = BITS(128, 128),
-	IB_MEMBER_PORT_GUID = BITS(192, 64), /* the GID's low half */
-	IB_MEMBER_Q_KEY = BITS(256, 32),
-	IB_MEMBER_MLID = BITS(288, 16),
-	IB_MEMBER_MTU = BITS(306, 6),
-	IB_MEMBER_TRAFFIC_CLASS = BITS(312, 8),
-	IB_MEMBER_P_KEY = BITS(320, 16),
-	IB_MEMBER_RATE = BITS(338, 6),
-	IB_MEMBER_LIFE_TIME = BITS(346, 6),
-	IB_MEMBER_SL = BITS(352, 4),
-	IB_MEMBER_FLOW_LABEL = BITS(356, 20),
-	IB_MEMBER_HOP_LIMIT = BITS(376, 8),
-	IB_MEMBER_SCOPE = BITS(384, 4),
-	IB_MEMBER_JOIN_STATE = BITS(388, 4),
-	IB_MEMBER_PROXY_JOIN = BITS(392, 1),
-};
-
-enum ib_path_record {
-	IB_PATH_SERVICE_ID = BITS(0, 64),
-	IB_PATH_DGID = BITS(64, 128),
-	IB_PATH_SGID = BITS(192, 128),
-	IB_PATH_DLID = BITS(320, 16),
-	IB_PATH_SLID = BITS(336, 16),
-	IB_PATH_RAW_TRAFFIC = BITS(352, 1),
-	IB_PATH_FLOW_LABEL = BITS(356, 20),
-	IB_PATH_HOP_LIMIT = BITS(376, 8),
-	IB_PATH_TRAFFIC_CLASS = BITS(384, 8),
-	IB_PATH_REVERSIBLE = BITS(392, 1),
-	IB_PATH_COUNT = BITS(393, 7),
-	IB_PATH_P_KEY = BITS(400, 16),
-	IB_PATH_QOS_CLASS = BITS(416, 12),
-	IB_PATH_SL = BITS(428, 4),
-	IB_PATH_MTU = BITS(434, 6),
-	IB_PATH_RATE = BITS(442, 6),
-	IB_PATH_LIFE_TIME = BITS(450, 6),
-	IB_PATH_PREFERENCE = BITS(456, 8),
-};
 
 extern const struct layout ib_node_info_layout, ib_port_info_layout, ib_switch_info_layout,
 	ib_sm_info_layout, ib_vendor_info_layout;

@@ -311,7 +311,7 @@ static const struct attribute {
 	{ SMP_SM_INFO, false, get_manager, NULL },
 	{ SMP_LED_INFO, false, get_led, set_led },
 	{ SMP_PORT_INFO_EXTENDED, false, get_extended_info, NULL },
-	{ SMP_VENDOR_CABLE_INFO, false, get_cable, NULL },
+	{ SMP_CABLE_INFO, false, get_cable, NULL },
 	{ SMP_VENDOR_PORT_INFO, false, get_vendor_info, NULL },
 };
 

@@ -1,0 +1,180 @@
+/* What only the subnet administrator knows: multicast groups and path records. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core.h"
+#include "fabscope/base/verbose.h"
+#include "fabscope/model/sa_records.h"
+
+enum { SA_MEMBER_BY_MGID = 1 << 0, RMPP_DATA = 1 };
+
+static bool is_blank(const uint8_t *bytes, size_t size)
+{
+	return !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+struct sa_table job_sa_table(struct job *job, struct bytes payload, size_t record_size)
+{
+	if (!payload.data)
+		return (struct sa_table){ 0 };
+
+	const uint8_t *mad = (const uint8_t *)payload.data - SA_DATA;
+	struct sa_table table = { payload.data, 0, bits_get(mad, SA_RECORD_WORDS) * 8 };
+	bool assembled = bits_get(mad, RMPP_ACTIVE) && bits_get(mad, RMPP_FIRST) &&
+			 bits_get(mad, RMPP_TYPE) == RMPP_DATA;
+	size_t one_mad =
+		(bits_get(mad, MAD_BASE_VERSION) == MAD_IB_VERSION ? MAD_IB_SIZE : MAD_SIZE_LIMIT) -
+		SA_DATA;
+	/* Without RMPP only the first MAD is real, and a full one may have had a sequel. */
+	size_t size = assembled ? payload.size : MIN(payload.size, one_mad);
+	bool whole = assembled ? bits_get(mad, RMPP_LAST) || size > one_mad : size < one_mad;
+
+	if (table.stride >= record_size)
+		table.count = (size + table.stride - record_size) / table.stride;
+	else
+		whole = !table.stride;
+	while (table.count &&
+	       is_blank(table.records + (table.count - 1) * table.stride, record_size)) {
+		table.count--;
+		whole |= payload.size <= one_mad;
+	}
+	if (!whole) {
+		job->failed = true;
+		VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_CHOICE,
+			"the SA's table of attribute 0x%x came cut short after %zu records",
+			(unsigned)bits_get(mad, MAD_ATTRIBUTE), table.count);
+	}
+	return table;
+}
+
+static void append(struct blob **records, const void *record, size_t size)
+{
+	size_t old = blob_bytes(*records).size;
+
+	memcpy((uint8_t *)blob_edit(records, old + size, 0) + old, record, size);
+}
+
+/* A group whose members are kept from us is still a group. */
+static void keep_group(struct job *job, const struct ask *ask, unsigned status)
+{
+	uint8_t record[MCMEMBER_SIZE];
+
+	(void)status;
+	memcpy(record, ask->payload, sizeof(record));
+	bits_set(record, MCMEMBER_PORT_PREFIX, 0);
+	bits_set(record, MCMEMBER_PORT_GUID, 0);
+	append(&discovery_of(job)->members, record, sizeof(record));
+}
+
+static bool got_members(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	struct sa_table table = job_sa_table(job, payload, MCMEMBER_SIZE);
+
+	for (size_t i = 0; i < table.count; i++)
+		if (memcmp(table.records + i * table.stride, ask->payload, GID_SIZE) != 0)
+			return false;
+	for (size_t i = 0; i < table.count; i++)
+		append(&discovery_of(job)->members, table.records + i * table.stride,
+		       MCMEMBER_SIZE);
+	if (!table.count)
+		keep_group(job, ask, 0);
+	return true;
+}
+
+static const struct ask member_ask = { .channel = CHANNEL_SA_IB,
+				       .method = MAD_GET_TABLE,
+				       .attribute = SA_MEMBER_RECORD,
+				       .size = MCMEMBER_SIZE };
+
+/* An SA may list each group once, and its members only when asked for that group. */
+static bool got_groups(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	struct sa_table table = job_sa_table(job, payload, MCMEMBER_SIZE);
+	struct names seen = { 0 };
+	struct ask next = member_ask;
+
+	(void)ask;
+	next.components = SA_MEMBER_BY_MGID;
+	next.on_reply = got_members;
+	next.on_refusal = keep_group;
+	for (size_t i = 0; i < table.count; i++) {
+		size_t known = seen.count;
+
+		next.payload = table.records + i * table.stride;
+		if (names_add(&seen, next.payload, GID_SIZE) == known)
+			job_ask(job, &next);
+	}
+	names_free(&seen);
+	return true;
+}
+
+static void store_groups(struct job *job)
+{
+	struct discovery *discovery = discovery_of(job);
+	struct bytes members = blob_bytes(discovery->members);
+
+	fabric_set_record(job->fabric, FABRIC_GROUP_MEMBERS, members.data, members.size);
+	blob_release(discovery->members);
+	discovery->members = NULL;
+}
+
+void fetch_groups(struct job *job)
+{
+	struct ask ask = member_ask;
+
+	ask.on_reply = got_groups;
+	job_ask(job, &ask);
+	job_next(job, store_groups);
+}
+
+static bool joins(const void *record, const void *wanted)
+{
+	return bits_get(record, PATH_SLID) == bits_get(wanted, PATH_SLID) &&
+	       bits_get(record, PATH_DLID) == bits_get(wanted, PATH_DLID);
+}
+
+/* The new records take the place of those between the same two LIDs. */
+static bool got_paths(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	struct sa_table table = job_sa_table(job, payload, PATH_RECORD_SIZE);
+	struct bytes old = fabric_record(job->fabric, FABRIC_PATHS);
+	size_t at = 0, end, added = table.count * PATH_RECORD_SIZE;
+	const uint8_t *before = old.data ? old.data : "";
+
+	for (size_t i = 0; i < table.count; i++)
+		if (!joins(table.records + i * table.stride, ask->payload))
+			return false;
+	while (at < old.size && !joins(before + at, ask->payload))
+		at += PATH_RECORD_SIZE;
+	for (end = at; end < old.size && joins(before + end, ask->payload);)
+		end += PATH_RECORD_SIZE;
+
+	uint8_t *records = xmalloc(old.size + added);
+
+	memcpy(records, before, at);
+	for (size_t i = 0; i < table.count; i++)
+		memcpy(records + at + i * PATH_RECORD_SIZE, table.records + i * table.stride,
+		       PATH_RECORD_SIZE);
+	memcpy(records + at + added, before + end, old.size - end);
+	fabric_set_record(job->fabric, FABRIC_PATHS, records, at + added + old.size - end);
+	free(records);
+	return true;
+}
+
+void fetch_path_records(struct job *job, struct path_want path)
+{
+	uint8_t wanted[PATH_RECORD_SIZE] = { 0 };
+	uint32_t slid = fabric_port_lid(job->fabric, path.from);
+
+	if (!slid || MAX(slid, path.dlid) > UINT16_MAX)
+		return;
+	bits_set(wanted, PATH_SLID, slid);
+	bits_set(wanted, PATH_DLID, path.dlid);
+	job_ask(job, &(struct ask){ .channel = CHANNEL_SA_IB,
+				    .method = MAD_GET_TABLE,
+				    .attribute = SA_PATH_RECORD,
+				    .components = SA_PATH_BY_SLID | SA_PATH_BY_DLID,
+				    .payload = wanted,
+				    .size = sizeof(wanted),
+				    .on_reply = got_paths });
+}

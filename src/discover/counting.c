@@ -1,0 +1,141 @@
+/* Which counters are read and cleared, and what becomes of the readings. */
+#include "core.h"
+#include "fabscope/base/clock.h"
+
+bool has_counters(const struct discovery *discovery, port_id id)
+{
+	const struct fabric *fabric = discovery->data.fabric;
+	const struct port *port = fabric_port(fabric, id);
+	bool on_switch = fabric_node(fabric, port->node)->type == NODE_SWITCH;
+
+	if (!port->number)
+		return discovery->ops->counts_port_zero;
+	return port_is_up(port) ||
+	       (on_switch && port->known &&
+		(discovery->wants & DATA_DOWN_PORTS || port->last_peer != NO_PORT));
+}
+
+static bool is_in_scope(const struct discovery *discovery, port_id id)
+{
+	return selection_has_link(discovery->scope, id,
+				  fabric_port(discovery->data.fabric, id)->peer);
+}
+
+void queue_counters(struct discovery *discovery, node_id node, bool only_unread)
+{
+	const struct fabric *fabric = discovery->data.fabric;
+
+	if (fabric_node(fabric, node)->gone)
+		return;
+	FOR_EACH_PORT_OF(fabric_node(fabric, node), port) {
+		const struct jack *jack = jack_of(discovery, port);
+		const struct reading *reading = counters_reading(discovery->data.counters, port);
+		bool is_read = jack->counted_by || (reading && !reading->unanswered);
+
+		if (has_counters(discovery, port) && is_in_scope(discovery, port) &&
+		    !jack->watched && !jack->visible && !(only_unread && is_read))
+			lane_add_port(discovery, LANE_COUNTERS, port);
+	}
+}
+
+void found_counters(struct job *job, port_id id, const struct reading *reading)
+{
+	struct discovery *discovery = discovery_of(job);
+	struct jack *jack = jack_of(discovery, id);
+	struct reading stamped = *reading;
+
+	/* A later job has taken the port over: the parts of two readings must not cross. */
+	if (jack->counted_by != work_of(job)->serial)
+		return;
+	jack->counted_by = 0;
+	if (!stamped.at_ms)
+		stamped.at_ms = clock_ms();
+	if (counters_record(discovery->data.counters, id, &stamped, jack->watched))
+		link_tell(discovery, JOURNAL_COUNTERS_CLEARED, id, 0, 0);
+}
+
+static uint32_t sum_of_lids(const struct job *job)
+{
+	uint32_t sum = 0;
+
+	FOR_EACH_PORT_OF(job_node(job), port)
+		sum += fabric_port(job->fabric, port)->lid;
+	return sum;
+}
+
+static void read_counters(struct job *job)
+{
+	struct port_mask addressable = { 0 };
+
+	/* With a new LID it may be another node, which a review will tell. */
+	if (work_of(job)->step && work_of(job)->step != sum_of_lids(job))
+		return;
+	FOR_EACH_NUMBER(job, 0, number)
+		if (can_address(discovery_of(job), job_port(job, number)))
+			port_mask_add(&addressable, number);
+	job->ports = addressable;
+	if (job_next_port(job, 0) >= 0)
+		discovery_of(job)->ops->read_counters(job);
+}
+
+static void read_end_ports(struct job *job)
+{
+	const struct fabric *fabric = job->fabric;
+
+	FOR_EACH_PORT_OF(job_node(job), port)
+		if (fabric_end_port(fabric, port) == port &&
+		    (job_node(job)->type == NODE_SWITCH ||
+		     fabric_port(fabric, port)->peer != NO_PORT))
+			port_mask_add(&job->ports, fabric_port(fabric, port)->number);
+	if (job_next_port(job, 0) >= 0)
+		discovery_of(job)->ops->read_ports(job);
+}
+
+/* A LID may have gone to another node since the last reading, so it is read again first. */
+static void count(struct job *job)
+{
+	static const struct task address_task = { read_end_ports, NULL, PRIORITY_BULK, false };
+	struct discovery *discovery = discovery_of(job);
+	bool read_before = false;
+
+	FOR_EACH_NUMBER(job, 0, number) {
+		port_id port = job_port(job, number);
+
+		jack_of(discovery, port)->counted_by = work_of(job)->serial;
+		read_before |= counters_reading(discovery->data.counters, port) != NULL;
+	}
+	if (!site_of(discovery, job->node)->reached)
+		return;
+	work_of(job)->step = sum_of_lids(job);
+	if (read_before)
+		work_start(work_new_child(job, &address_task, job->node));
+	job_next(job, read_counters);
+}
+
+static void end_count(struct job *job)
+{
+	struct discovery *discovery = discovery_of(job);
+
+	FOR_EACH_PORT_OF(job_node(job), port) {
+		if (jack_of(discovery, port)->counted_by != work_of(job)->serial)
+			continue;
+		jack_of(discovery, port)->counted_by = 0;
+		counters_record_silence(discovery->data.counters, port);
+	}
+}
+
+const struct task watched_counters_task = { count, end_count, PRIORITY_WATCHED, false };
+const struct task visible_counters_task = { count, end_count, PRIORITY_VISIBLE, false };
+const struct task counters_task = { count, end_count, PRIORITY_SWEEP, false };
+
+static void clear(struct job *job)
+{
+	discovery_of(job)->ops->clear_counters(job, discovery_of(job)->clearing);
+}
+
+static void end_clear(struct job *job)
+{
+	discovery_of(job)->clear_failures += job->failed;
+}
+
+const struct task clear_task = { clear, end_clear, PRIORITY_SWEEP, true };

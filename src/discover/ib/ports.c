@@ -1,0 +1,166 @@
+/* PortInfo, with the vendor's attribute that tells FDR10 from QDR; SwitchInfo; subnet managers. */
+#include <string.h>
+
+#include "reads.h"
+
+enum { VENDOR_MELLANOX = 0x02c9, VENDOR_BULL = 0x119f };
+
+static bool got_manager(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	struct manager manager = { .port = ask->port,
+				   .activity = (uint32_t)bits_get(payload.data, IB_SM_ACTIVITY),
+				   .state = (uint8_t)bits_get(payload.data, IB_SM_STATE),
+				   .priority = (uint8_t)bits_get(payload.data, IB_SM_PRIORITY) };
+
+	if (manager.state > MANAGER_MASTER)
+		return false;
+	found_manager(job, ask->port, &manager);
+	return true;
+}
+
+/* A manager that died can leave its capability bit behind. */
+static void no_manager(struct job *job, const struct ask *ask, unsigned status)
+{
+	(void)status;
+	found_manager(job, ask->port, NULL);
+}
+
+static void read_manager(struct job *job, port_id port)
+{
+	if (ib_announced(job, port, IB_PORT_CAPABILITIES) & IB_CAN_SM)
+		job_ask(job, &(struct ask){ .port = port,
+					    .attribute = SMP_SM_INFO,
+					    .reply_size = IB_SM_INFO_SIZE,
+					    .optional = true,
+					    .on_reply = got_manager,
+					    .on_refusal = no_manager });
+	else
+		found_manager(job, port, NULL);
+}
+
+static struct ib_port_source source_of(const struct job *job, port_id port)
+{
+	const struct fabric *fabric = job->fabric;
+	port_id end = fabric_end_port(fabric, port);
+
+	return (struct ib_port_source){
+		.info = fabric_port_record(fabric, port, PORT_INFO).data,
+		.switch_info = end == port ? NULL : fabric_port_record(fabric, end, PORT_INFO).data,
+		.vendor_info = fabric_port_record(fabric, port, PORT_VENDOR_INFO).data,
+	};
+}
+
+static void report(struct job *job, port_id port)
+{
+	struct ib_port_source source = source_of(job, port);
+	struct port_news news = { .port = *fabric_port(job->fabric, port) };
+
+	ib_decode_port(&news.port, source);
+	if (!source.switch_info) {
+		news.subnet_prefix = bits_get(source.info, IB_PORT_GID_PREFIX);
+		news.sm_lid = (uint32_t)bits_get(source.info, IB_PORT_SM_LID);
+	}
+	found_port(job, port, &news);
+	if (!source.switch_info && job_wants(job, DATA_MANAGERS))
+		read_manager(job, port);
+}
+
+static bool got_vendor_info(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	fabric_set_port_record(job->fabric, ask->port, PORT_VENDOR_INFO, payload.data,
+			       IB_VENDOR_INFO_SIZE);
+	report(job, ask->port);
+	return true;
+}
+
+static void no_vendor_info(struct job *job, const struct ask *ask, unsigned status)
+{
+	if (status)
+		job_notes(job, job->node)->words[NOTE_NO_VENDOR_INFO] = true;
+	report(job, ask->port);
+}
+
+/* Only one vendor's chips have FDR10, and the attribute's number may mean anything to others. */
+static bool may_be_fdr10(struct job *job, port_id port)
+{
+	uint32_t vendor = job_node(job)->vendor_id;
+
+	return (vendor == VENDOR_MELLANOX || vendor == VENDOR_BULL) &&
+	       fabric_port(job->fabric, port)->number &&
+	       !job_notes(job, job->node)->words[NOTE_NO_VENDOR_INFO] &&
+	       ib_may_be_fdr10(source_of(job, port));
+}
+
+static bool got_port(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	uint64_t state = bits_get(payload.data, IB_PORT_STATE);
+	uint8_t info[IB_PORT_INFO_SIZE];
+
+	/* A switch's base port 0 need not fill in its state. */
+	if ((ask->modifier && (state < STATE_DOWN || state > IB_STATE_ACTIVE_DEFER)) ||
+	    !ask_arrived(ask, (unsigned)bits_get(payload.data, IB_PORT_LOCAL_PORT)))
+		return false;
+	memcpy(info, payload.data, sizeof(info));
+	bits_set(info, IB_PORT_M_KEY, 0);
+
+	bool changed =
+		fabric_set_port_record(job->fabric, ask->port, PORT_INFO, info, sizeof(info));
+
+	if (may_be_fdr10(job, ask->port) && (changed || job_is_review(job)))
+		job_ask(job, &(struct ask){ .port = ask->port,
+					    .attribute = SMP_VENDOR_PORT_INFO,
+					    .modifier = ask->modifier,
+					    .reply_size = IB_VENDOR_INFO_SIZE,
+					    .optional = true,
+					    .on_reply = got_vendor_info,
+					    .on_refusal = no_vendor_info });
+	else
+		report(job, ask->port);
+	return true;
+}
+
+static void ask_port(struct job *job, unsigned number)
+{
+	job_ask(job, &(struct ask){ .port = job_port(job, number),
+				    .attribute = SMP_PORT_INFO,
+				    .modifier = number,
+				    .reply_size = IB_PORT_INFO_SIZE,
+				    .needed = job_needs_port,
+				    .on_reply = got_port });
+}
+
+static void read_external_ports(struct job *job)
+{
+	FOR_EACH_NUMBER(job, 1, number)
+		ask_port(job, number);
+}
+
+/* Port 0 says which speed fields the other ports of a switch have, so it goes first. */
+void ib_read_ports(struct job *job)
+{
+	bool awaited = job_node(job)->type == NODE_SWITCH &&
+		       !fabric_port_record(job->fabric, job_port(job, 0), PORT_INFO).data;
+
+	if (awaited || port_mask_has(&job->ports, 0))
+		ask_port(job, 0);
+	if (awaited)
+		job_then(job, read_external_ports);
+	else
+		read_external_ports(job);
+}
+
+static bool got_switch(struct job *job, const struct ask *ask, struct bytes payload)
+{
+	(void)ask;
+	fabric_set_node_record(job->fabric, job->node, NODE_SWITCH_INFO, payload.data,
+			       IB_SWITCH_INFO_SIZE);
+	return true;
+}
+
+void ib_read_switch(struct job *job)
+{
+	job_ask(job, &(struct ask){ .port = job_port(job, 0),
+				    .attribute = SMP_SWITCH_INFO,
+				    .reply_size = IB_SWITCH_INFO_SIZE,
+				    .on_reply = got_switch });
+}
