@@ -25,7 +25,7 @@ static struct limits limits_of(const uint8_t *record)
 	if (FIELD(MTU_SPECIFIED))
 		snprintf(limits.mtu.text, sizeof(limits.mtu), "%u", opa_mtu_bytes(FIELD(MTU)));
 	if (FIELD(RATE_SPECIFIED))
-		limits.rate = rate_code_word(DIALECT_OPA, FIELD(RATE));
+		limits.rate = rate_code_word(DIALECT_IB, FIELD(RATE)); /* as opareport does */
 	return limits;
 }
 
