@@ -7,7 +7,7 @@ bool link_is_internal(const struct fabric *fabric, port_id a, port_id b)
 	return near->system_guid && near->system_guid == far->system_guid;
 }
 
-bool link_scope_holds(enum link_scope scope, bool internal, bool between_switches)
+static bool scope_holds(enum link_scope scope, bool internal, bool between_switches)
 {
 	switch (scope) {
 	case LINKS_EXTERNAL:
@@ -28,9 +28,9 @@ bool link_is_in_scope(const struct fabric *fabric, enum link_scope scope, port_i
 	port_id peer = fabric_port(fabric, port)->peer;
 
 	return scope == LINKS_ALL ||
-	       link_scope_holds(scope, link_is_internal(fabric, port, peer),
-				fabric_node_of(fabric, port)->type == NODE_SWITCH &&
-					fabric_node_of(fabric, peer)->type == NODE_SWITCH);
+	       scope_holds(scope, link_is_internal(fabric, port, peer),
+			   fabric_node_of(fabric, port)->type == NODE_SWITCH &&
+				   fabric_node_of(fabric, peer)->type == NODE_SWITCH);
 }
 
 struct link_list links_in_scope(const struct fabric *fabric, enum link_scope scope,

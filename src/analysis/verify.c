@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "fabscope/analysis/link_rates.h"
 #include "fabscope/model/nominal_rate.h"
 #include "fabscope/model/port_details.h"
-#include "fabscope/model/short_name.h"
 
 struct verifier {
 	const struct query *query;
@@ -57,36 +55,46 @@ static bool is_picked(const struct verifier *verifier, enum plan_part part, uint
 	return !focus || bitset_has(&focus->planned[part], item);
 }
 
-static bool has_name(const struct verifier *verifier, node_id id, const struct plan_port *wanted)
+static bool is_same_name(const char *found, const char *wanted)
 {
-	const struct node *node = fabric_node(verifier->fabric, id);
-	const char *alias = fabric_node_name(verifier->fabric, id), *brief;
-	size_t length;
+	size_t length = strlen(wanted);
 
-	/* Without a GUID, it was found by that name. */
-	if (!wanted->node_guid || strcmp(wanted->name, node->description) == 0 ||
-	    strcmp(wanted->name, alias) == 0)
-		return true;
-	brief = short_name(node->description, node->type == NODE_SWITCH, &length);
-	return verifier->plan->typed_by_hand &&
-	       (strcasecmp(wanted->name, node->description) == 0 ||
-		strcasecmp(wanted->name, alias) == 0 ||
-		(strlen(wanted->name) == length && strncasecmp(wanted->name, brief, length) == 0));
+	return strncmp(found, wanted, length) == 0 && !found[length + strspn(found + length, " ")];
+}
+
+static unsigned compare_port(const struct fabric *fabric, port_id id,
+			     const struct plan_port *wanted)
+{
+	/* A switch's GUID goes for all its ports, though not with opareport. */
+	port_id addressed = fabric->dialect == DIALECT_OPA ? id : fabric_end_port(fabric, id);
+	unsigned mismatches = 0;
+
+	if (wanted->has_number && wanted->number != fabric_port(fabric, id)->number)
+		mismatches |= MISMATCH_PORT_NUMBER;
+	if (wanted->port_guid && wanted->port_guid != fabric_port(fabric, addressed)->guid)
+		mismatches |= MISMATCH_PORT_GUID;
+	return mismatches;
 }
 
 static unsigned compare_end(const struct verifier *verifier, struct verdict_end *end)
 {
 	const struct plan_port *wanted = &end->wanted;
 	const struct fabric *fabric = verifier->fabric;
+	const struct node *node = fabric_node(fabric, end->place.node);
 
-	if (wanted->name && !has_name(verifier, end->place.node, wanted))
-		end->mismatches |= MISMATCH_NAME;
-	if (wanted->port_guid &&
-	    wanted->port_guid !=
-		    fabric_port(fabric, fabric_end_port(fabric, end->place.port))->guid)
-		end->mismatches |= MISMATCH_PORT_GUID;
-	if (wanted->type && wanted->type != fabric_node(fabric, end->place.node)->type)
+	if (wanted->type && wanted->type != node->type)
 		end->mismatches |= MISMATCH_TYPE;
+	/* A sheet's names and numbers are loose, and have served their purpose in finding the port.
+	 */
+	if (verifier->plan->typed_by_hand)
+		return end->mismatches;
+	if (wanted->node_guid && wanted->node_guid != node->guid)
+		end->mismatches |= MISMATCH_NODE_GUID;
+	if (wanted->name && !is_same_name(node->description, wanted->name) &&
+	    !is_same_name(fabric_node_name(fabric, end->place.node), wanted->name))
+		end->mismatches |= MISMATCH_NAME;
+	if (end->place.port != NO_PORT)
+		end->mismatches |= compare_port(fabric, end->place.port, wanted);
 	return end->mismatches;
 }
 
@@ -235,11 +243,14 @@ static void judge_found_link(struct verifier *verifier, port_id lead)
 
 	const struct plan_link *link = &verifier->plan->links.items[verdict.item];
 
-	for (unsigned end = 0; end < link->end_count; end++) {
+	for (unsigned end = 0; end < 2; end++) {
 		struct verdict_end *own =
-			&verdict.ends[verifier->match->links[verdict.item][end].port != lead];
+			&verdict.ends[verifier->match->judged[verdict.item][end] != lead];
+		uint8_t state = fabric_port(fabric, own->place.port)->state;
 
 		own->wanted = link->ends[end];
+		own->mismatches =
+			state != STATE_UNKNOWN && state != STATE_ACTIVE ? MISMATCH_STATE : 0;
 		mismatches |= compare_end(verifier, own);
 	}
 	verdict.wanted_rate = wanted_rate(link, fabric->dialect, port->rate);
@@ -249,14 +260,14 @@ static void judge_found_link(struct verifier *verifier, port_id lead)
 }
 
 /* opareport knows of a port without a link only from a snapshot that was taken with -A. */
-static struct plan_place found_place(const struct verifier *verifier, struct plan_place place)
+static struct plan_place found_place(const struct verifier *verifier, port_id id)
 {
-	const struct port *port =
-		place.port == NO_PORT ? NULL : fabric_port(verifier->fabric, place.port);
-	bool from_snapshot =
-		verifier->fabric->dialect == DIALECT_OPA && !verifier->query->view->status.live;
+	const struct fabric *fabric = verifier->fabric;
+	bool from_snapshot = fabric->dialect == DIALECT_OPA && !verifier->query->view->status.live;
 
-	return port && (port->peer != NO_PORT || (from_snapshot && port->known)) ? place : nowhere;
+	if (id != NO_PORT && !from_snapshot && fabric_port(fabric, id)->peer == NO_PORT)
+		return nowhere;
+	return place_of(fabric, id);
 }
 
 static struct verdict planned_link_verdict(const struct verifier *verifier, uint32_t item)
@@ -266,41 +277,72 @@ static struct verdict planned_link_verdict(const struct verifier *verifier, uint
 
 	for (unsigned end = 0; end < 2; end++) {
 		verdict.ends[end].wanted = link->ends[end];
-		verdict.ends[end].place = found_place(verifier, verifier->match->links[item][end]);
+		verdict.ends[end].place = found_place(verifier, verifier->match->judged[item][end]);
 	}
 	return verdict;
 }
 
+/* Whether the link that is really at either of the ends that were found is in the scope. */
+static bool touches_scope(const struct fabric *fabric, const struct verdict *verdict,
+			  enum link_scope scope)
+{
+	for (const struct verdict_end *end = verdict->ends; end < verdict->ends + 2; end++)
+		if (end->place.port != NO_PORT &&
+		    fabric_port(fabric, end->place.port)->peer != NO_PORT &&
+		    link_is_in_scope(fabric, scope, end->place.port))
+			return true;
+	return false;
+}
+
+/* The type that the plan gives, or for a sheet, which seldom gives one, that of the node. */
+static enum node_type planned_type(const struct verifier *verifier, uint32_t item, unsigned end)
+{
+	node_id node = verifier->match->links[item][end].node;
+
+	if (verifier->plan->typed_by_hand && node != NO_NODE)
+		return fabric_node(verifier->fabric, node)->type;
+	return verifier->plan->links.items[item].ends[end].type;
+}
+
+/* By what the plan says of the link, or by what was found. */
 static bool is_in_scope(const struct verifier *verifier, const struct verdict *verdict,
 			enum link_scope scope)
 {
-	const struct verdict_end *ends = verdict->ends;
-	bool internal = verifier->plan->links.items[verdict->item].internal;
-	bool between_switches = true;
+	enum node_type near = planned_type(verifier, verdict->item, 0);
+	enum node_type far = planned_type(verifier, verdict->item, 1);
+	bool as_planned = true;
 
-	for (unsigned end = 0; end < 2; end++) {
-		node_id node = ends[end].place.node;
+	if (scope == LINKS_EXTERNAL_BETWEEN_SWITCHES)
+		return is_in_scope(verifier, verdict, LINKS_EXTERNAL) &&
+		       is_in_scope(verifier, verdict, LINKS_BETWEEN_SWITCHES);
+	if (scope == LINKS_EXTERNAL)
+		as_planned = !verifier->plan->links.items[verdict->item].internal;
+	else if (scope == LINKS_TO_ADAPTERS)
+		as_planned = near == NODE_ADAPTER || far == NODE_ADAPTER;
+	else if (scope == LINKS_BETWEEN_SWITCHES)
+		as_planned = near == NODE_SWITCH && far == NODE_SWITCH;
+	return as_planned || touches_scope(verifier->fabric, verdict, scope);
+}
 
-		between_switches &= (node == NO_NODE ? ends[end].wanted.type
-						     : fabric_node(verifier->fabric, node)->type) !=
-				    NODE_ADAPTER;
-	}
-	return link_scope_holds(scope, internal, between_switches);
+static bool is_in_focus(const struct verifier *verifier, const struct verdict *verdict)
+{
+	return selection_has_link(verifier->query->focus, verdict->ends[0].place.port,
+				  verdict->ends[1].place.port) ||
+	       is_picked(verifier, PLAN_LINKS, verdict->item);
 }
 
 static void judge_planned_link(struct verifier *verifier, struct verdict verdict)
 {
-	unsigned end_count = verifier->plan->links.items[verdict.item].end_count;
 	unsigned found = 0, taken = 0;
 
 	verifier->result.of_plan.checked++;
-	for (unsigned end = 0; end < end_count; end++)
+	for (unsigned end = 0; end < 2; end++)
 		found += verdict.ends[end].place.port != NO_PORT;
-	if (found < end_count || !found) {
+	if (found < 2) {
 		add_fault(verifier, verdict, found ? PROBLEM_MISCONNECTED : PROBLEM_MISSING);
 		return;
 	}
-	for (struct verdict_end *end = verdict.ends; end < verdict.ends + end_count; end++)
+	for (struct verdict_end *end = verdict.ends; end < verdict.ends + 2; end++)
 		taken += end->taken = verifier->match->met_at_port[end->place.port] != verdict.item;
 	if (taken)
 		add_fault(verifier, verdict, PROBLEM_DUPLICATE);
@@ -327,10 +369,7 @@ struct verification verify_links(const struct query *query, enum link_scope scop
 	for (uint32_t item = 0; item < query->plan->links.count; item++) {
 		struct verdict verdict = planned_link_verdict(&verifier, item);
 
-		if (is_in_scope(&verifier, &verdict, scope) &&
-		    (selection_has_link(query->focus, verdict.ends[0].place.port,
-					verdict.ends[1].place.port) ||
-		     is_picked(&verifier, PLAN_LINKS, item)))
+		if (is_in_scope(&verifier, &verdict, scope) && is_in_focus(&verifier, &verdict))
 			judge_planned_link(&verifier, verdict);
 	}
 	verifier.result.of_plan.total = query->plan->links.count;

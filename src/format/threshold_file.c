@@ -26,7 +26,7 @@ int threshold_set(struct thresholds *thresholds, enum dialect dialect, const cha
 {
 	enum counter counter = counter_from_name(name);
 	bool is_quality = strcasecmp(name, "LinkQualityIndicator") == 0;
-	uint64_t number, most = is_quality ? 5 : 4;
+	uint64_t number, most = is_quality ? 5 : UINT8_MAX;
 
 	if (!is_known(name))
 		return error_set(err, "there is no counter '%s'", name);

@@ -63,14 +63,17 @@ static void annotate_port(const struct plan *plan, const struct plan_match *matc
 			  struct fabric *fabric, port_id port)
 {
 	uint32_t item = match->met_at_port[port];
+	bool met = item != INDEX_NONE;
 
-	if (item == INDEX_NONE && (plan->typed_by_hand || fabric->dialect != DIALECT_OPA))
+	if (!met && (plan->typed_by_hand || fabric->dialect != DIALECT_OPA))
 		item = match->link_at_port[port];
 	if (item == INDEX_NONE)
 		return;
+
+	port_id first = met ? match->judged[item][0] : match->links[item][0].port;
+
 	put_cable(fabric, port, &plan->links.items[item]);
-	put_text(fabric, port, PORT_DETAILS,
-		 plan->links.items[item].ends[match->links[item][0].port != port].details);
+	put_text(fabric, port, PORT_DETAILS, plan->links.items[item].ends[first != port].details);
 }
 
 void plan_annotate(const struct plan *plan, struct fabric *fabric)

@@ -7,6 +7,7 @@
 #include "fabscope/model/plan.h"
 #include "fabscope/model/port_details.h"
 #include "fabscope/model/short_name.h"
+#include "plan_ends.h"
 
 /* Tried in this order. The last three are only for plans that were typed by hand. */
 enum name_kind {
@@ -155,11 +156,12 @@ static void find_nodes(struct resolver *resolver, const struct plan_port *wanted
 		found->first = find_by_guid(resolver->fabric, wanted->node_guid);
 		if (found->first == NO_NODE && resolver->plan->typed_by_hand)
 			found->first = find_by_port_guid(resolver->fabric, wanted->node_guid);
-	} else if (wanted->name) {
-		find_by_any_name(resolver, wanted->name, found);
-	} else {
-		found->first = find_by_port_guid(resolver->fabric, wanted->port_guid);
 	}
+	if (found->first == NO_NODE && wanted->name &&
+	    !(wanted->node_guid && resolver->plan->typed_by_hand))
+		find_by_any_name(resolver, wanted->name, found);
+	if (found->first == NO_NODE)
+		found->first = find_by_port_guid(resolver->fabric, wanted->port_guid);
 }
 
 /* Where the source gives no labels: 1/7 is port 7, and a split cage's 1/7/2 or 7/2 is port 14. */
@@ -346,21 +348,6 @@ static void resolve_links(struct resolver *resolver,
 				choose(resolver, link, end);
 }
 
-static void find_met_links(struct resolver *resolver)
-{
-	struct plan_match *match = resolver->match;
-
-	for (uint32_t link = 0; link < resolver->plan->links.count; link++) {
-		port_id near = match->links[link][0].port;
-		port_id far = near == NO_PORT ? NO_PORT : fabric_far_end(resolver->fabric, near);
-
-		if (far != NO_PORT && match->met_at_port[near] == INDEX_NONE &&
-		    (far == match->links[link][1].port ||
-		     resolver->plan->links.items[link].end_count < 2))
-			match->met_at_port[near] = match->met_at_port[far] = link;
-	}
-}
-
 static void resolve_nodes(struct resolver *resolver)
 {
 	struct plan_match *match = resolver->match;
@@ -386,7 +373,7 @@ static void resolve_managers(struct resolver *resolver)
 		port_id port;
 
 		find_nodes(resolver, wanted, &found);
-		port = find_port(fabric, found.first, wanted);
+		port = plan_lenient_port(fabric, found.first, wanted);
 		if (found.first != NO_NODE && !wanted->has_number && !wanted->port_guid &&
 		    fabric_node(fabric, found.first)->type == NODE_SWITCH)
 			port = fabric_node(fabric, found.first)->first_port;
@@ -409,6 +396,7 @@ struct plan_match *plan_resolve(const struct plan *plan, const struct fabric *fa
 	match->nodes = array_of_none(plan->nodes.count, sizeof(*match->nodes));
 	match->managers = array_of_none(plan->managers.count, sizeof(*match->managers));
 	match->link_at_port = array_of_none(fabric->port_count, sizeof(*match->link_at_port));
+	match->judged = array_of_none(plan->links.count, sizeof(*match->judged));
 	match->met_at_port = array_of_none(fabric->port_count, sizeof(*match->met_at_port));
 	match->node_at_node = array_of_none(fabric->node_count, sizeof(*match->node_at_node));
 	resolve_links(&resolver, choose_plainly);
@@ -418,7 +406,7 @@ struct plan_match *plan_resolve(const struct plan *plan, const struct fabric *fa
 		resolve_links(&resolver, choose_by_cable);
 		resolve_links(&resolver, choose_unused);
 	}
-	find_met_links(&resolver);
+	plan_judge_ends(plan, fabric, match);
 	resolve_nodes(&resolver);
 	resolve_managers(&resolver);
 	for (size_t kind = 0; kind < NAME_KINDS; kind++) {
@@ -436,6 +424,7 @@ void plan_match_free(struct plan_match *match)
 	free(match->nodes);
 	free(match->managers);
 	free(match->link_at_port);
+	free(match->judged);
 	free(match->met_at_port);
 	free(match->node_at_node);
 	free(match);

@@ -134,7 +134,8 @@ bool print_focus_block(struct printer *printer)
 
 void print_focus(struct printer *printer)
 {
-	if (print_focus_block(printer) || !printer->options->quiet_focus)
+	print_focus_block(printer);
+	if (!printer->options->quiet_focus)
 		out_char(printer->out, '\n');
 }
 

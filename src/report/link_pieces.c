@@ -203,10 +203,15 @@ void open_link(struct printer *printer, port_id from, port_id to, int detail)
 		put_cable_texts(printer, cable_texts_of(fabric, from));
 }
 
-void close_link(struct printer *printer, port_id to, int detail)
+void put_link_module(struct printer *printer, port_id to, int detail)
 {
 	if (detail >= SHOW_MODULE)
 		put_module(printer, to, module_form_at(detail));
+}
+
+void close_link(struct printer *printer, port_id to, int detail)
+{
+	put_link_module(printer, to, detail);
 	tree_close(printer->tree);
 }
 

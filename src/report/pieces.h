@@ -90,7 +90,7 @@ void open_with_port(struct printer *printer, const char *name, port_id port);
 
 /* "Focused on:" and what was picked, if there is a focus and no -Q. Returns whether it printed. */
 bool print_focus_block(struct printer *printer);
-/* What follows most titles: the same and then an empty line, or with no focus and no -Q only that line. */
+/* What follows most titles: the same, and then an empty line unless -Q. */
 void print_focus(struct printer *printer);
 /* <Focus>, if there is a focus and no -Q. */
 void put_focus(struct printer *printer);
@@ -135,6 +135,7 @@ void print_link(struct printer *printer, unsigned indent, port_id from, const ch
 void open_link_port(struct printer *printer, port_id port, int detail);
 /* <Link id> with its rate, Internal and a plan's details, left open for its ports. */
 void open_link(struct printer *printer, port_id from, port_id to, int detail);
+void put_link_module(struct printer *printer, port_id to, int detail);
 /* Adds the module at `to`, and closes the <Link>. */
 void close_link(struct printer *printer, port_id to, int detail);
 /* A whole <Link>. */

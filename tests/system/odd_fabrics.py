@@ -23,8 +23,8 @@ ODD_VALUES = {"MTUSupported": [2048, 8192], "PortLTPCRCMode_Int": [0x332, 0x334]
 
 
 def comparable(output):
-    """Without the memory addresses that opareport prints as ids."""
-    return re.sub(r'(?<= id=")0x0000[5-7][0-9a-f]{11}(?=")', "", output)
+    """Without the memory addresses that opareport prints as ids, and a start tag that it forgets."""
+    return re.sub(r'(?<= id=")0x0000[5-7][0-9a-f]{11}(?=")| *<Port id="2">\n(?= *</Port>)', "", output)
 
 
 def odd_fabric(rng):
@@ -99,25 +99,28 @@ def write_cases(folder: Path, seed, count, reports=LINK_REPORTS + PLAN_REPORTS):
     """Writes the files, and returns command lines to run in that folder."""
     rng = random.Random(seed)
     tree = odd_fabric(rng)
+    tree.nodes.sort(key=lambda node: node.guid)  # as in every snapshot that a tool wrote
     tree.save(folder / "fabric.xml")
     (folder / "plan.xml").write_text(odd_plan(rng, tree))
     (folder / "nodes.txt").write_text("leaf02\n# a remark\nn0000[1-3]*\n\nleaf02\nghost\n")
     (folder / "pairs.txt").write_text("n0000[12]*:n0000[56]*\nleaf01:spine01\n")
-    limits = [f"{name} {rng.randrange(9)}" for name in rng.sample(ERRORS + TRAFFIC + ["NumLanesDown"], 12)]
+    limits = [f"{name} {rng.randrange(9)}" for name in rng.sample(ERRORS + TRAFFIC, 12)] + ["NumLanesDown 1"]
     (folder / "limits.conf").write_text("\n".join([*limits, "Threshold " + rng.choice(["Equal", "Greater"]), ""]))
 
-    def point():
+    def point(about_plan):
         node = rng.choice(tree.nodes)
         named = [f"node:{node.name}", f"nodeguid:{node.guid:#x}", f"systemguid:{node.guid:#x}", f"lid:{node.lid}"]
-        return rng.choice([rng.choice(POINTS), rng.choice(POINTS), rng.choice(named) + rng.choice(["", ":port:1"]),
+        port = "" if about_plan else rng.choice(["", ":port:1"])  # opareport loses a port that the plan has too
+        return rng.choice([rng.choice(POINTS), rng.choice(POINTS), rng.choice(named) + port,
                            rng.choice([f"portguid:{node.guid:#x}", f"lid:{node.lid}:node", "nodeguid:0x77",
                                        f"gid:0xfe80000000000000:{node.guid:#x}"])])
 
     def case():
         chosen = rng.sample(reports, rng.choice([1, 1, 1, 2]))
-        planned = any(name.startswith("verify") for name in chosen) or rng.random() < 0.5
+        about_plan = any(name.startswith("verify") for name in chosen)
+        planned = about_plan or rng.random() < 0.5
         return ["-q", "-X", "fabric.xml", *["-T", "plan.xml"] * planned, *(word for name in chosen for word in ("-o", name)),
-                "-d", str(rng.choice([0, 1, 2, 2, 3, 4, 5, 6, 7, 9])), *["-F", point()] * (rng.random() < 0.5),
+                "-d", str(rng.choice([0, 1, 2, 2, 3, 4, 5, 6, 7, 9])), *["-F", point(about_plan)] * (rng.random() < 0.5),
                 *["-c", "limits.conf"] * rng.randrange(2), *rng.sample(["-x", "-x", "-x", "-P", "-H", "-N", "-Q", "-L"], rng.randrange(3))]
 
     return [case() for _ in range(count)]

@@ -14,12 +14,11 @@ enum link_scope {
 /* Free ports.items. */
 struct link_list {
 	LIST(port_id) ports; /* the leading end of each link that the focus holds, by GUID */
-	size_t total; /* of the scope, whatever the focus */
+	size_t total;	     /* of the scope, whatever the focus */
 };
 
 /* Whether both ends have one system image GUID, as inside a director's chassis. */
 bool link_is_internal(const struct fabric *fabric, port_id a, port_id b);
-bool link_scope_holds(enum link_scope scope, bool internal, bool between_switches);
 /* Of the link at this port. */
 bool link_is_in_scope(const struct fabric *fabric, enum link_scope scope, port_id port);
 /* `focus` may be NULL. */

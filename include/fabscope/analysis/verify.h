@@ -14,9 +14,12 @@ enum problem {
 };
 
 enum mismatch {
-	MISMATCH_NAME = 1 << 0,
-	MISMATCH_PORT_GUID = 1 << 1,
-	MISMATCH_TYPE = 1 << 2,
+	MISMATCH_NODE_GUID = 1 << 0,
+	MISMATCH_NAME = 1 << 1,
+	MISMATCH_PORT_NUMBER = 1 << 2,
+	MISMATCH_PORT_GUID = 1 << 3,
+	MISMATCH_TYPE = 1 << 4,
+	MISMATCH_STATE = 1 << 5, /* it is not active */
 };
 
 /* A node, a manager or one end of a link. */

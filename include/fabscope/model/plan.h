@@ -80,13 +80,15 @@ struct plan_match {
 	struct plan_place *managers;
 	/* By id, the first of the plan's links or nodes that resolved to it, or INDEX_NONE. */
 	uint32_t *link_at_port, *node_at_node;
-	/* Likewise, the first link whose ends are really cabled together, or were until just now.
-	 */
+	/* The links' ports as opareport takes them, which forgives a wrong or missing number. */
+	port_id (*judged)[2];
+	/* By id, the best named link whose judged ports are cabled together, or were until just
+	 * now. */
 	uint32_t *met_at_port;
 };
 
 /*
- * Finds a node by its GUID if that is given, else by its name, else by the port's GUID; and the
+ * Finds a node by its GUID, failing that by its name, and failing that by the port's GUID; and the
  * port by its number, else by its GUID, else as an adapter's only one. Where several nodes share a
  * name, the lowest GUID is meant. A name may also be an alias. The fabric must be indexed.
  */

@@ -47,7 +47,8 @@ void print_planned_manager(struct printer *printer, unsigned indent, const char 
 	out_printf(printer->out, "%*s%s", indent, "", lead);
 	print_guid(printer->out, manager->node_guid);
 	print_number(printer->out, manager);
-	out_char(printer->out, ' ');
+	/* opareport's blank is a column short. */
+	out_spaces(printer->out, manager->port_guid != 0);
 	print_guid(printer->out, manager->port_guid);
 	print_type_and_name(printer, manager);
 	if (found != NO_NODE)
@@ -55,8 +56,8 @@ void print_planned_manager(struct printer *printer, unsigned indent, const char 
 	print_detail(printer, indent + 4, "SMDetails", manager->details);
 }
 
-void print_planned_end(struct printer *printer, const struct plan_link *link, unsigned end,
-		       int detail)
+void print_planned_end(struct printer *printer, unsigned indent, const struct plan_link *link,
+		       unsigned end, int detail)
 {
 	const struct plan_port *port = &link->ends[end];
 	unsigned rate = plan_link_rate(link, printer_fabric(printer)->dialect);
@@ -68,6 +69,8 @@ void print_planned_end(struct printer *printer, const struct plan_link *link, un
 	else
 		out_spaces(out, 6);
 	out_char(out, ' ');
+	if (end >= link->end_count)
+		return; /* in mid-line, as opareport leaves it */
 	print_guid(out, port->node_guid);
 	if (port->has_number || !port->port_guid) {
 		print_number(out, port);
@@ -78,7 +81,7 @@ void print_planned_end(struct printer *printer, const struct plan_link *link, un
 	}
 	print_type_and_name(printer, port);
 	if (detail)
-		print_detail(printer, 4, "PortDetails", port->details);
+		print_detail(printer, indent + 4, "PortDetails", port->details);
 }
 
 /* opareport's id is an address in its memory. Ours is as wide, and as unique in one report. */
@@ -217,11 +220,15 @@ static void print_pick(struct printer *printer, const struct picked *picked, uin
 		print_planned_manager(printer, indent, lead, &plan->managers.items[item],
 				      node_running(printer, picked->match->managers[item]));
 	} else {
-		for (unsigned end = 0; end < plan->links.items[item].end_count; end++) {
+		for (unsigned end = 0; end < 2; end++) {
 			out_printf(printer->out, "%*s", (int)(indent + strlen(lead)),
 				   end ? "" : lead);
-			print_planned_end(printer, &plan->links.items[item], end, 0);
+			print_planned_end(printer, indent + strlen(lead), &plan->links.items[item],
+					  end, printer->query->detail);
 		}
+		if (printer->query->detail)
+			print_cable_texts(printer, indent,
+					  planned_cable_texts(&plan->links.items[item]));
 	}
 }
 
@@ -237,9 +244,9 @@ static void put_pick(struct printer *printer, const struct picked *picked, uint3
 	} else {
 		const struct plan_link *link = &printer->query->plan->links.items[item];
 
-		open_planned_link(printer, element, item, 0);
-		for (unsigned end = 0; end < link->end_count; end++) {
-			open_planned_end(printer, link, end, 0);
+		open_planned_link(printer, element, item, printer->query->detail);
+		for (unsigned end = 0; end < 2; end++) {
+			open_planned_end(printer, link, end, printer->query->detail);
 			tree_close(printer->tree);
 		}
 	}

@@ -9,9 +9,9 @@ void print_planned_node(struct printer *printer, unsigned indent, const char *le
 /* `found` is the node that it runs on, or NO_NODE. */
 void print_planned_manager(struct printer *printer, unsigned indent, const char *lead,
 			   const struct plan_port *manager, node_id found);
-/* One line of a link: the first has its rate and MTU. `detail` is as in link_pieces.c. */
-void print_planned_end(struct printer *printer, const struct plan_link *link, unsigned end,
-		       int detail);
+/* A link's line, once it is indented by `indent`. `detail` is as in link_pieces.c. */
+void print_planned_end(struct printer *printer, unsigned indent, const struct plan_link *link,
+		       unsigned end, int detail);
 
 /* Each leaves its element open. `item` numbers it among its kind. */
 void open_planned_node(struct printer *printer, const char *element, uint32_t item);

@@ -1,4 +1,5 @@
 /* The verify reports: what the fabric has that its plan lacks, and then the other way round. */
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -45,9 +46,16 @@ static void say_mismatches(struct printer *printer, unsigned indent, const struc
 {
 	const struct fabric *fabric = printer_fabric(printer);
 
+	if (end->mismatches & MISMATCH_NODE_GUID)
+		say(printer, indent, "NodeGuid mismatch: expected: 0x%016llx found: 0x%016llx",
+		    (unsigned long long)end->wanted.node_guid,
+		    (unsigned long long)fabric_node(fabric, end->place.node)->guid);
 	if (end->mismatches & MISMATCH_NAME)
 		say(printer, indent, "NodeDesc mismatch: expected: '%s' found: '%s'",
 		    end->wanted.name, fabric_node_name(fabric, end->place.node));
+	if (end->mismatches & MISMATCH_PORT_NUMBER)
+		say(printer, indent, "PortNum mismatch: expected: %3u found: %3u",
+		    end->wanted.number, fabric_port(fabric, end->place.port)->number);
 	if (end->mismatches & MISMATCH_PORT_GUID)
 		say(printer, indent, "PortGuid mismatch: expected: 0x%016llx found: 0x%016llx",
 		    (unsigned long long)end->wanted.port_guid,
@@ -56,6 +64,12 @@ static void say_mismatches(struct printer *printer, unsigned indent, const struc
 		say(printer, indent, "NodeType mismatch: expected: %s found: %s",
 		    type_word(end->wanted.type),
 		    type_word(fabric_node(fabric, end->place.node)->type));
+	if (end->mismatches & MISMATCH_STATE) {
+		const char *state = port_state_name(fabric_port(fabric, end->place.port)->state);
+
+		say(printer, indent, "Port not Active: PortState: %c%s", toupper(*state),
+		    state + 1);
+	}
 }
 
 /* Of a node or a manager. Closes its element. */
@@ -202,7 +216,9 @@ static void show_found_link(struct printer *printer, const struct subject *subje
 		open_link(printer, lead, ends[1].place.port, detail);
 	show_found_end(printer, rate.text, &ends[0], detail);
 	show_found_end(printer, "<->", &ends[1], detail);
-	if (!printer->tree && detail)
+	if (printer->tree)
+		put_link_module(printer, ends[1].place.port, detail);
+	else if (detail)
 		print_link_details(printer, 0, lead);
 	if (verdict->problem == PROBLEM_UNEXPECTED)
 		say(printer, 0, "Unexpected Link");
@@ -215,10 +231,10 @@ static void show_found_link(struct printer *printer, const struct subject *subje
 		say(printer, 0, "Link MTU mismatch: expected minimum MTU: %5u found MTU: %5u",
 		    printer->query->plan->links.items[verdict->item].mtu, link_mtu(fabric, lead));
 	if (printer->tree)
-		close_link(printer, ends[1].place.port, detail);
+		tree_close(printer->tree);
 }
 
-static void show_real_far_end(struct printer *printer, const struct verdict *verdict, int detail)
+static void show_real_far_end(struct printer *printer, const struct verdict *verdict)
 {
 	bool first_found = verdict->ends[0].place.port != NO_PORT;
 	port_id found = verdict->ends[!first_found].place.port;
@@ -228,7 +244,7 @@ static void show_real_far_end(struct printer *printer, const struct verdict *ver
 	say(printer, 0, "Incorrect Link, %s port %s", first_found ? "2nd" : "1st",
 	    far.place.port == NO_PORT ? "not found" : "found to be:");
 	if (far.place.port != NO_PORT)
-		show_found_end(printer, "", &far, detail);
+		show_found_end(printer, "", &far, 0);
 }
 
 static void show_planned_link(struct printer *printer, const struct subject *subject,
@@ -239,8 +255,11 @@ static void show_planned_link(struct printer *printer, const struct subject *sub
 	(void)subject;
 	if (printer->tree)
 		open_planned_link(printer, "Link", verdict->item, detail);
-	for (unsigned end = 0; end < link->end_count; end++) {
-		(printer->tree ? open_planned_end : print_planned_end)(printer, link, end, detail);
+	for (unsigned end = 0; end < 2; end++) {
+		if (printer->tree)
+			open_planned_end(printer, link, end, detail);
+		else
+			print_planned_end(printer, 0, link, end, detail);
 		if (verdict->ends[end].taken && detail)
 			say(printer, 4, TAKEN);
 		if (printer->tree)
@@ -249,7 +268,7 @@ static void show_planned_link(struct printer *printer, const struct subject *sub
 	if (!printer->tree && detail)
 		print_cable_texts(printer, 0, planned_cable_texts(link));
 	if (verdict->problem == PROBLEM_MISCONNECTED)
-		show_real_far_end(printer, verdict, detail);
+		show_real_far_end(printer, verdict);
 	else
 		say(printer, 0, verdict->problem == PROBLEM_MISSING ? "Missing Link" : TAKEN);
 	if (printer->tree)
