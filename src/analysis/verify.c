@@ -286,11 +286,14 @@ static struct verdict planned_link_verdict(const struct verifier *verifier, uint
 static bool touches_scope(const struct fabric *fabric, const struct verdict *verdict,
 			  enum link_scope scope)
 {
-	for (const struct verdict_end *end = verdict->ends; end < verdict->ends + 2; end++)
-		if (end->place.port != NO_PORT &&
-		    fabric_port(fabric, end->place.port)->peer != NO_PORT &&
-		    link_is_in_scope(fabric, scope, end->place.port))
+	for (unsigned end = 0; end < 2; end++) {
+		port_id port = verdict->ends[end].place.port;
+
+		if (port != NO_PORT && (fabric_port(fabric, port)->peer == NO_PORT
+						? scope == LINKS_EXTERNAL
+						: link_is_in_scope(fabric, scope, port)))
 			return true;
+	}
 	return false;
 }
 

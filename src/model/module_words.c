@@ -88,8 +88,8 @@ static const char *connector_word(unsigned connector)
 
 static void word_kind(struct module_words *words, unsigned technology, unsigned connector)
 {
-	bool qsfp = words->identifier == 0x0c || words->identifier == 0x0d ||
-		    words->identifier == 0x11;
+	bool qsfp =
+		words->identifier == 0x0c || words->identifier == 0x0d || words->identifier == 0x11;
 	const char *form = qsfp ? "QSFP" : "Unknown";
 
 	if (technology >= TECHNOLOGY_ACTIVE)
@@ -97,8 +97,8 @@ static void word_kind(struct module_words *words, unsigned technology, unsigned 
 	else if (technology >= TECHNOLOGY_PASSIVE)
 		words->kind = CABLE_PASSIVE_COPPER;
 	else if (technology != TECHNOLOGY_OTHER)
-		words->kind = connector == CONNECTOR_FIXED ? CABLE_ACTIVE_OPTICAL :
-							     CABLE_TRANSCEIVER;
+		words->kind =
+			connector == CONNECTOR_FIXED ? CABLE_ACTIVE_OPTICAL : CABLE_TRANSCEIVER;
 	snprintf(words->type, sizeof(words->type), "%s%s", words->double_density ? "QSFP-DD" : form,
 		 kind_words[words->kind].type);
 	snprintf(words->technology, sizeof(words->technology), "%s%s",
@@ -151,10 +151,10 @@ bool module_words_of_port(const struct fabric *fabric, port_id port, struct modu
 
 	if (record.size < CABLE_PAGE_SIZE)
 		return false;
-	if (fabric->dialect == DIALECT_OPA && info &&
-	    bits_get(info, OPA_PORT_TYPE) != OPA_TYPE_STANDARD)
-		return false;
 	*words = (struct module_words){ .identifier = page[0],
+					.in_cage =
+						fabric->dialect != DIALECT_OPA || !info ||
+						bits_get(info, OPA_PORT_TYPE) == OPA_TYPE_STANDARD,
 					.double_density = page[0] == IDENTIFIER_QSFP_DD };
 	map = words->double_density ? &qsfp_dd_map : &qsfp_map;
 	words->oui = (uint32_t)bits_get(page + map->oui, BYTES(0, 3));

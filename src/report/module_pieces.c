@@ -69,7 +69,7 @@ void print_module(struct printer *printer, unsigned indent, port_id port, enum m
 {
 	struct module_words module;
 
-	if (!module_words_of_port(printer_fabric(printer), port, &module))
+	if (!module_words_of_port(printer_fabric(printer), port, &module) || !module.in_cage)
 		return;
 	if (form == MODULE_FULL) {
 		print_interpreted(printer, indent, &module);
@@ -86,7 +86,7 @@ void put_module(struct printer *printer, port_id port, enum module_form form)
 	bool full = form == MODULE_FULL, oui_early;
 	struct module_words module;
 
-	if (!module_words_of_port(printer_fabric(printer), port, &module))
+	if (!module_words_of_port(printer_fabric(printer), port, &module) || !module.in_cage)
 		return;
 	oui_early = full && module.double_density;
 	tree_open(tree, "CableInfo");

@@ -110,10 +110,11 @@ def write_cases(folder: Path, seed, count, reports=LINK_REPORTS + PLAN_REPORTS):
     def point(about_plan):
         node = rng.choice(tree.nodes)
         named = [f"node:{node.name}", f"nodeguid:{node.guid:#x}", f"systemguid:{node.guid:#x}", f"lid:{node.lid}"]
-        port = "" if about_plan else rng.choice(["", ":port:1"])  # opareport loses a port that the plan has too
-        return rng.choice([rng.choice(POINTS), rng.choice(POINTS), rng.choice(named) + port,
+        text = rng.choice([rng.choice(POINTS), rng.choice(POINTS), rng.choice(named) + rng.choice(["", ":port:1"]),
                            rng.choice([f"portguid:{node.guid:#x}", f"lid:{node.lid}:node", "nodeguid:0x77",
                                        f"gid:0xfe80000000000000:{node.guid:#x}"])])
+        # Where a point with a port matches both in the fabric and in the plan, opareport may lose either.
+        return text.partition(":port:")[0] if about_plan else text
 
     def case():
         chosen = rng.sample(reports, rng.choice([1, 1, 1, 2]))
