@@ -10,6 +10,9 @@ bool has_counters(const struct discovery *discovery, port_id id)
 
 	if (!port->number)
 		return discovery->ops->counts_port_zero;
+	/* A host that a running manager has not let in cannot be asked, and is not silent. */
+	if (!on_switch && port->state == STATE_INIT && can_address(discovery, fabric->local_port))
+		return false;
 	return port_is_up(port) ||
 	       (on_switch && port->known &&
 		(discovery->wants & DATA_DOWN_PORTS || port->last_peer != NO_PORT));

@@ -108,6 +108,17 @@ static inline bool ask_arrived(const struct ask *ask, unsigned local_port)
 void job_store_part(struct job *job, port_id port, enum port_record kind, size_t size,
 		    size_t offset, struct bytes part);
 
+/* The same for a module's memory, by its address. No data forgets that page and what rests on it.
+ */
+void job_store_module(struct job *job, port_id port, size_t address, struct bytes part);
+/* A switch ignores what is beyond `table_size`, whatever it holds. `entries` may be NULL. */
+void job_store_linear_block(struct job *job, uint32_t block, const void *entries,
+			    size_t table_size);
+/* A field of the job's SwitchInfo, or 0 if that was not read. */
+uint64_t job_switch_field(const struct job *job, unsigned place);
+/* An on_refusal for SMInfo: a manager that died can leave its capability bit behind. */
+void job_no_manager(struct job *job, const struct ask *ask, unsigned status);
+
 /* A whole table from the SA. `records` are `stride` apart. */
 struct sa_table {
 	const uint8_t *records;

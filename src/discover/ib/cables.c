@@ -1,6 +1,4 @@
 /* The memory of the cables' modules, where a node announces CableInfo. */
-#include <string.h>
-
 #include "fabscope/model/cable.h"
 #include "reads.h"
 
@@ -11,27 +9,16 @@ static bool got_memory(struct job *job, const struct ask *ask, struct bytes payl
 	size_t address = bits_get(ask->payload, IB_CABLE_ADDRESS);
 	struct bytes part = { (const uint8_t *)payload.data + bits_byte(IB_CABLE_DATA),
 			      bits_get(ask->payload, IB_CABLE_LENGTH) };
-	struct bytes identity = fabric_port_record(job->fabric, ask->port, PORT_CABLE_IDENTITY);
 
-	if (address >= CABLE_PAGE_SIZE) {
-		job_store_part(job, ask->port, PORT_CABLE_IDENTITY, CABLE_PAGE_SIZE,
-			       address - CABLE_PAGE_SIZE, part);
-	} else if (identity.data) {
-		/* Both pages start with the kind of module. */
-		job_store_part(job, ask->port, PORT_CABLE_MONITORS, CABLE_PAGE_SIZE, 0,
-			       (struct bytes){ identity.data, 1 });
-		job_store_part(job, ask->port, PORT_CABLE_MONITORS, CABLE_PAGE_SIZE, address, part);
-	}
+	job_store_module(job, ask->port, address, part);
 	return true;
 }
 
 static void no_memory(struct job *job, const struct ask *ask, unsigned status)
 {
-	if (!status)
-		return;
-	if (bits_get(ask->payload, IB_CABLE_ADDRESS) >= CABLE_PAGE_SIZE)
-		fabric_set_port_record(job->fabric, ask->port, PORT_CABLE_IDENTITY, NULL, 0);
-	fabric_set_port_record(job->fabric, ask->port, PORT_CABLE_MONITORS, NULL, 0);
+	if (status)
+		job_store_module(job, ask->port, bits_get(ask->payload, IB_CABLE_ADDRESS),
+				 (struct bytes){ 0 });
 }
 
 static void read_memory(struct job *job, unsigned number, unsigned address, unsigned size)

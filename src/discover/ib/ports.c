@@ -18,13 +18,6 @@ static bool got_manager(struct job *job, const struct ask *ask, struct bytes pay
 	return true;
 }
 
-/* A manager that died can leave its capability bit behind. */
-static void no_manager(struct job *job, const struct ask *ask, unsigned status)
-{
-	(void)status;
-	found_manager(job, ask->port, NULL);
-}
-
 static void read_manager(struct job *job, port_id port)
 {
 	if (ib_announced(job, port, IB_PORT_CAPABILITIES) & IB_CAN_SM)
@@ -33,7 +26,7 @@ static void read_manager(struct job *job, port_id port)
 					    .reply_size = IB_SM_INFO_SIZE,
 					    .optional = true,
 					    .on_reply = got_manager,
-					    .on_refusal = no_manager });
+					    .on_refusal = job_no_manager });
 	else
 		found_manager(job, port, NULL);
 }

@@ -5,18 +5,11 @@
 
 enum { MULTICAST_BLOCK = 32, POSITION_PORTS = 16, POSITION_SHIFT = 28 };
 
-static uint64_t switch_field(const struct job *job, unsigned place)
-{
-	const void *info = fabric_node_record(job->fabric, job->node, NODE_SWITCH_INFO).data;
-
-	return info ? bits_get(info, place) : 0;
-}
-
 static size_t linear_size(const struct job *job)
 {
-	size_t size = MIN(switch_field(job, IB_SWITCH_LINEAR_TOP) + 1, IB_UNICAST_LID_LIMIT);
+	size_t size = MIN(job_switch_field(job, IB_SWITCH_LINEAR_TOP) + 1, IB_UNICAST_LID_LIMIT);
 
-	return MIN(size, switch_field(job, IB_SWITCH_LINEAR_CAP));
+	return MIN(size, job_switch_field(job, IB_SWITCH_LINEAR_CAP));
 }
 
 static void ask_block(struct job *job, struct ask ask, uint32_t modifier)
@@ -27,21 +20,9 @@ static void ask_block(struct job *job, struct ask ask, uint32_t modifier)
 	job_ask(job, &ask);
 }
 
-/* A switch ignores the entries above its top, whatever they hold. */
-static void store_block(struct job *job, uint32_t block, const void *entries)
-{
-	size_t first = (size_t)block * LINEAR_BLOCK, size = linear_size(job);
-	uint8_t exits[LINEAR_BLOCK];
-
-	memset(exits, EXIT_NONE, sizeof(exits));
-	if (entries && first < size)
-		memcpy(exits, entries, MIN(size - first, LINEAR_BLOCK));
-	tables_set_linear_block(job->tables, job->node, block, exits);
-}
-
 static bool got_one_block(struct job *job, const struct ask *ask, struct bytes payload)
 {
-	store_block(job, ask->modifier, payload.data);
+	job_store_linear_block(job, ask->modifier, payload.data, linear_size(job));
 	return true;
 }
 
@@ -52,7 +33,7 @@ void ib_read_linear_block(struct job *job, uint32_t block)
 	if ((size_t)block * LINEAR_BLOCK < linear_size(job))
 		ask_block(job, ask, block);
 	else
-		store_block(job, block, NULL);
+		job_store_linear_block(job, block, NULL, 0);
 }
 
 struct linear_table {
@@ -97,8 +78,9 @@ struct multicast_table {
 static size_t multicast_count(const struct job *job)
 {
 	size_t first = multicast_first_lid(DIALECT_IB);
-	size_t top = switch_field(job, IB_SWITCH_MULTICAST_TOP);
-	size_t capacity = MIN(switch_field(job, IB_SWITCH_MULTICAST_CAP), MULTICAST_ENTRY_LIMIT);
+	size_t top = job_switch_field(job, IB_SWITCH_MULTICAST_TOP);
+	size_t capacity =
+		MIN(job_switch_field(job, IB_SWITCH_MULTICAST_CAP), MULTICAST_ENTRY_LIMIT);
 
 	return top + 1 >= first ? MIN(top + 1 - first, capacity) : capacity;
 }

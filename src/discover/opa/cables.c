@@ -1,6 +1,4 @@
 /* The memory of the cables' modules: many reads in one Aggregate, or one by one. */
-#include <string.h>
-
 #include "fabscope/base/verbose.h"
 #include "fabscope/model/cable.h"
 #include "reads.h"
@@ -28,28 +26,20 @@ static port_id port_of(const struct job *job, uint32_t modifier)
 	return job_port(job, modifier & 0xff);
 }
 
-static void forget_module(struct job *job, port_id port)
+static unsigned size_of(uint32_t modifier)
 {
-	fabric_set_port_record(job->fabric, port, PORT_CABLE_IDENTITY, NULL, 0);
-	fabric_set_port_record(job->fabric, port, PORT_CABLE_MONITORS, NULL, 0);
+	return (modifier >> OPA_CABLE_LENGTH_SHIFT & 0x3f) + 1;
+}
+
+static void forget_from(struct job *job, port_id port, unsigned address)
+{
+	job_store_module(job, port, address, (struct bytes){ 0 });
 }
 
 static void store_memory(struct job *job, uint32_t modifier, const uint8_t *memory)
 {
-	struct bytes part = { memory, (modifier >> OPA_CABLE_LENGTH_SHIFT & 0x3f) + 1 };
-	unsigned address = address_of(modifier);
-	port_id port = port_of(job, modifier);
-	struct bytes identity = fabric_port_record(job->fabric, port, PORT_CABLE_IDENTITY);
-
-	if (address >= CABLE_PAGE_SIZE) {
-		job_store_part(job, port, PORT_CABLE_IDENTITY, CABLE_PAGE_SIZE,
-			       address - CABLE_PAGE_SIZE, part);
-	} else if (identity.data) {
-		/* Both pages start with the kind of module. */
-		job_store_part(job, port, PORT_CABLE_MONITORS, CABLE_PAGE_SIZE, 0,
-			       (struct bytes){ identity.data, 1 });
-		job_store_part(job, port, PORT_CABLE_MONITORS, CABLE_PAGE_SIZE, address, part);
-	}
+	job_store_module(job, port_of(job, modifier), address_of(modifier),
+			 (struct bytes){ memory, size_of(modifier) });
 }
 
 static bool got_memory(struct job *job, const struct ask *ask, struct bytes payload)
@@ -61,10 +51,7 @@ static bool got_memory(struct job *job, const struct ask *ask, struct bytes payl
 static void memory_refused(struct job *job, const struct ask *ask, unsigned status)
 {
 	(void)status;
-	if (address_of(ask->modifier) >= CABLE_PAGE_SIZE)
-		forget_module(job, ask->port);
-	else
-		fabric_set_port_record(job->fabric, ask->port, PORT_CABLE_MONITORS, NULL, 0);
+	forget_from(job, ask->port, address_of(ask->modifier));
 }
 
 static void ask_alone(struct job *job, uint32_t modifier)
@@ -72,7 +59,7 @@ static void ask_alone(struct job *job, uint32_t modifier)
 	job_ask(job, &(struct ask){ .port = port_of(job, modifier),
 				    .attribute = OPA_ATTR_CABLE_INFO,
 				    .modifier = modifier,
-				    .reply_size = (modifier >> OPA_CABLE_LENGTH_SHIFT & 0x3f) + 1,
+				    .reply_size = size_of(modifier),
 				    .on_reply = got_memory,
 				    .on_refusal = memory_refused });
 }
@@ -166,18 +153,17 @@ static void read_monitors(struct job *job)
 {
 	struct reads reads = { .count = 0 };
 
-	for (int number = job_next_port(job, 1); number >= 0;
-	     number = job_next_port(job, number + 1)) {
+	FOR_EACH_NUMBER(job, 1, number) {
 		port_id port = job_port(job, number);
 		struct bytes identity = fabric_port_record(job->fabric, port, PORT_CABLE_IDENTITY);
 		unsigned address, size;
 
 		if (identity.data && !((const uint8_t *)identity.data)[0])
-			forget_module(job, port); /* a blank page */
+			forget_from(job, port, CABLE_PAGE_SIZE); /* a blank page */
 		else if (identity.data && cable_monitor_range(identity.data, &address, &size))
 			add_read(job, &reads, number, address, size);
 		else
-			fabric_set_port_record(job->fabric, port, PORT_CABLE_MONITORS, NULL, 0);
+			forget_from(job, port, 0);
 	}
 	send_reads(job, &reads);
 }
@@ -186,13 +172,12 @@ void opa_fetch_cables(struct job *job)
 {
 	struct reads reads = { .count = 0 };
 
-	for (int number = job_next_port(job, 1); number >= 0;
-	     number = job_next_port(job, number + 1)) {
+	FOR_EACH_NUMBER(job, 1, number) {
 		port_id port = job_port(job, number);
 		const void *info = fabric_port_record(job->fabric, port, PORT_INFO).data;
 
 		if (!info || !opa_port_has_module(info)) {
-			forget_module(job, port);
+			forget_from(job, port, CABLE_PAGE_SIZE);
 			continue;
 		}
 		add_read(job, &reads, number, CABLE_PAGE_SIZE, OPA_BLOCK_SIZE);

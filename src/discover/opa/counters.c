@@ -8,7 +8,7 @@
 enum {
 	DATA_BATCH = (MAD_SIZE_LIMIT - OPA_PMA_PAYLOAD - OPA_COUNTERS_HEADER) / OPA_DATA_SIZE,
 	STATUS_REQUEST_SIZE = 16, /* the kernel takes no MAD under 36 bytes */
-	FEW_PORTS = 2, /* for which a batch saves nothing */
+	FEW_PORTS = 2,		  /* for which a batch saves nothing */
 };
 
 struct batch {
@@ -63,7 +63,8 @@ static bool got_status(struct job *job, const struct ask *ask, struct bytes payl
 {
 	struct reading reading = { .quality = bits_get(payload.data, OPA_STATUS_QUALITY) };
 
-	if (bits_get(payload.data, OPA_STATUS_PORT) != fabric_port(job->fabric, ask->port)->number ||
+	if (bits_get(payload.data, OPA_STATUS_PORT) !=
+		    fabric_port(job->fabric, ask->port)->number ||
 	    bits_get(payload.data, OPA_STATUS_VL_MASK))
 		return false;
 	take_counters(&reading, payload.data, OPA_IN_STATUS);
@@ -213,7 +214,8 @@ void opa_read_counters(struct job *job)
 	read_batch(job, &batch);
 }
 
-static void ask_clear(struct job *job, port_id port, const struct port_mask *mask, uint64_t counters)
+static void ask_clear(struct job *job, port_id port, const struct port_mask *mask,
+		      uint64_t counters)
 {
 	uint8_t request[OPA_COUNTERS_HEADER] = { 0 };
 

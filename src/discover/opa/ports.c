@@ -14,13 +14,6 @@ static bool got_manager(struct job *job, const struct ask *ask, struct bytes pay
 	return true;
 }
 
-/* A manager that died can leave its capability bit behind. */
-static void no_manager(struct job *job, const struct ask *ask, unsigned status)
-{
-	(void)status;
-	found_manager(job, ask->port, NULL);
-}
-
 static void read_manager(struct job *job, port_id port, const void *info)
 {
 	if (!bits_get(info, OPA_PORT_IS_SM))
@@ -31,7 +24,7 @@ static void read_manager(struct job *job, port_id port, const void *info)
 					    .reply_size = OPA_SM_INFO_SIZE,
 					    .optional = true,
 					    .on_reply = got_manager,
-					    .on_refusal = no_manager });
+					    .on_refusal = job_no_manager });
 }
 
 static void store_port(struct job *job, port_id id, const uint8_t *item)

@@ -24,7 +24,8 @@ static void store_whole(struct job *job, port_id port, const struct ask *ask, st
 
 static bool got_port_records(struct job *job, const struct ask *ask, struct bytes payload)
 {
-	unsigned size = kind_of(ask) == PORT_BUFFER_CONTROL ? OPA_BUFFER_CONTROL_SIZE : OPA_MAP_SIZE;
+	unsigned size =
+		kind_of(ask) == PORT_BUFFER_CONTROL ? OPA_BUFFER_CONTROL_SIZE : OPA_MAP_SIZE;
 
 	for (unsigned i = 0; i < opa_item_count(ask); i++)
 		store_whole(job, opa_item_port(ask, i), ask,
@@ -53,10 +54,9 @@ static bool got_channel_maps(struct job *job, const struct ask *ask, struct byte
 {
 	size_t first_exit = ask->modifier & 0xff;
 
-	job_store_part(job, ask->port, PORT_SC_TO_SC,
-		       (size_t)job_node(job)->port_count * OPA_MAP_SIZE,
-		       (first_exit - 1) * OPA_MAP_SIZE,
-		       (struct bytes){ payload.data, ask->reply_size });
+	job_store_part(
+		job, ask->port, PORT_SC_TO_SC, (size_t)job_node(job)->port_count * OPA_MAP_SIZE,
+		(first_exit - 1) * OPA_MAP_SIZE, (struct bytes){ payload.data, ask->reply_size });
 	return true;
 }
 
@@ -143,8 +143,7 @@ void opa_fetch_qos(struct job *job)
 	struct ask arbitration =
 		ask_for(OPA_ATTR_VL_ARBITRATION, PORT_VL_ARBITRATION, got_arbitration);
 
-	for (int number = job_next_port(job, 0); number >= 0;
-	     number = job_next_port(job, number + 1)) {
+	FOR_EACH_NUMBER(job, 0, number) {
 		port_id port = job_port(job, number);
 
 		ask_pkeys(job, number);

@@ -23,26 +23,21 @@ void opa_read_switch(struct job *job)
 				    .on_reply = got_switch });
 }
 
-static uint32_t switch_field(const struct job *job, unsigned place)
+static uint64_t linear_entries(const struct job *job)
 {
-	const void *info = fabric_node_record(job->fabric, job->node, NODE_SWITCH_INFO).data;
-
-	return info ? (uint32_t)bits_get(info, place) : 0;
+	return job_switch_field(job, OPA_SWITCH_LINEAR_TOP) + 1;
 }
 
 static bool got_linear_block(struct job *job, const struct ask *ask, struct bytes payload)
 {
-	tables_set_linear_block(job->tables, job->node, ask->tag, payload.data);
+	job_store_linear_block(job, ask->tag, payload.data, linear_entries(job));
 	return true;
 }
 
 void opa_read_linear_block(struct job *job, uint32_t block)
 {
-	uint8_t no_exits[LINEAR_BLOCK];
-
-	if (block > switch_field(job, OPA_SWITCH_LINEAR_TOP) / LINEAR_BLOCK) {
-		memset(no_exits, EXIT_NONE, sizeof(no_exits));
-		tables_set_linear_block(job->tables, job->node, block, no_exits);
+	if ((uint64_t)block * LINEAR_BLOCK >= linear_entries(job)) {
+		job_store_linear_block(job, block, NULL, 0);
 		return;
 	}
 	job_ask(job, &(struct ask){ .port = job_port(job, 0),
@@ -150,11 +145,6 @@ static bool fits(struct job *job, uint64_t entries, size_t limit, const char *ta
 	return false;
 }
 
-static uint64_t linear_entries(const struct job *job)
-{
-	return switch_field(job, OPA_SWITCH_LINEAR_TOP) + UINT64_C(1);
-}
-
 void opa_fetch_linear(struct job *job)
 {
 	if (!fits(job, linear_entries(job), LINEAR_LID_LIMIT, "linear"))
@@ -165,11 +155,11 @@ void opa_fetch_linear(struct job *job)
 
 void opa_fetch_multicast(struct job *job)
 {
-	uint32_t top = switch_field(job, OPA_SWITCH_MULTICAST_TOP);
+	uint64_t top = job_switch_field(job, OPA_SWITCH_MULTICAST_TOP);
 	uint32_t first = multicast_first_lid(DIALECT_OPA);
 	uint64_t entries = top < first ? 0 : top - first + 1;
 
-	entries = MIN(entries, switch_field(job, OPA_SWITCH_MULTICAST_CAP));
+	entries = MIN(entries, job_switch_field(job, OPA_SWITCH_MULTICAST_CAP));
 	if (!fits(job, entries, MULTICAST_ENTRY_LIMIT, "multicast"))
 		return;
 	ask_table(job, TABLE_MULTICAST, OPA_ATTR_MULTICAST, entries);
@@ -178,7 +168,7 @@ void opa_fetch_multicast(struct job *job)
 
 static size_t group_forwarding_entries(const struct job *job)
 {
-	uint32_t capacity = switch_field(job, OPA_SWITCH_GROUP_FORWARDING_CAP);
+	uint64_t capacity = job_switch_field(job, OPA_SWITCH_GROUP_FORWARDING_CAP);
 
 	return MIN(MIN(linear_entries(job), LINEAR_LID_LIMIT),
 		   capacity ? capacity : OPA_DEFAULT_GROUP_FORWARDING_CAP);
@@ -186,7 +176,7 @@ static size_t group_forwarding_entries(const struct job *job)
 
 static void ask_groups(struct job *job)
 {
-	size_t groups = switch_field(job, OPA_SWITCH_PORT_GROUP_TOP);
+	size_t groups = job_switch_field(job, OPA_SWITCH_PORT_GROUP_TOP);
 
 	store_draft(job);
 	memset(draft_of(job)->bytes, 0, draft_size(TABLE_PORT_GROUPS, groups));
@@ -198,7 +188,7 @@ void opa_fetch_port_groups(struct job *job)
 {
 	size_t entries = group_forwarding_entries(job);
 
-	if (!switch_field(job, OPA_SWITCH_PORT_GROUP_TOP)) {
+	if (!job_switch_field(job, OPA_SWITCH_PORT_GROUP_TOP)) {
 		tables_set(job->tables, job->node, TABLE_PORT_GROUPS, NULL, 0);
 		tables_set(job->tables, job->node, TABLE_GROUP_FORWARDING, NULL, 0);
 		return;
