@@ -72,10 +72,15 @@ static int take_key(struct m_keys *keys, struct input *input, char *line, struct
 	if (keys->by_port.count >= FABRIC_PORT_LIMIT)
 		return input_error(input, err, "more than %d ports", FABRIC_PORT_LIMIT);
 	keys->has_lone_key |= count == 1;
+	if (!count)
+		return 0;
+
+	uint32_t id = add_key(keys, numbers[count - 1]);
+
 	if (count == 1)
-		keys->keys.items[add_key(keys, numbers[0])].users = UINT32_MAX / 2;
-	if (count == 2)
-		index_put(&keys->by_port, numbers[0], add_key(keys, numbers[1]));
+		keys->keys.items[id].users = UINT32_MAX / 2;
+	else
+		index_put(&keys->by_port, numbers[0], id);
 	return 0;
 }
 

@@ -77,6 +77,7 @@ node_id sim_add_node(struct sim *sim, enum node_type type, uint64_t guid, unsign
 		struct node *node = fabric_edit_node(fabric, id);
 
 		node->system_guid = guid;
+		node->vendor_id = sim->dialect->vendor_id;
 		FOR_EACH_PORT_OF(node, port)
 			fit_port(fabric_edit_port(fabric, port), node, best);
 		LIST_ADD(&sim->nodes, (struct sim_node){ 0 });

@@ -32,7 +32,11 @@ static void prepare(struct sim *sim)
 	}
 	FOR_EACH_PORT(fabric, id) {
 		const struct reading *reading = counters_reading(sim->truth.counters, id);
+		const struct port *port = fabric_port(fabric, id);
 
+		/* Only its vendor's nodes are asked about FDR10. */
+		if (port->rate.speed == SPEED_FDR10 && !fabric_node(fabric, port->node)->vendor_id)
+			fabric_edit_node(fabric, port->node)->vendor_id = MELLANOX;
 		if (reading && reading->present)
 			sim_node_at(sim, id)->quirks |= quirks_behind(reading);
 	}
@@ -89,6 +93,7 @@ static bool answer(struct sim *sim, const struct sim_request *request, struct si
 
 const struct sim_dialect sim_ib_dialect = {
 	.last_lid = IB_UNICAST_LID_LIMIT - 1,
+	.vendor_id = MELLANOX,
 	.default_pkey = PKEY_FULL,
 	.usual_rate = { 4, SPEED_EDR },
 	.prepare = prepare,
