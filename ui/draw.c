@@ -322,13 +322,13 @@ static int steps_of(double share, int steps)
 
 void pen_bar(struct pen *pen, enum role role, double share, int width)
 {
-	static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" };
+	/* Whole blocks would run together from one row to the next. */
 	struct pen bar = pen_take(pen, width);
-	int parts = terminal_repertoire() == REPERTOIRE_FULL ? 8 : 1;
+	int parts = terminal_repertoire() == REPERTOIRE_FULL ? 2 : 1;
 	int filled = steps_of(share, pen_room(&bar) * parts);
 
-	pen_glyphs(&bar, role, GLYPH_BLOCK, filled / parts);
-	pen_text(&bar, role, eighths[filled % parts]);
+	repeat(&bar, role, terminal_repertoire() == REPERTOIRE_ASCII ? "|" : "■", filled / parts);
+	repeat(&bar, role, "▪", filled % parts);
 	pen_glyphs(&bar, ROLE_BORDER, GLYPH_DOT, pen_room(&bar));
 }
 

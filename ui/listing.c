@@ -15,11 +15,10 @@ static void listing_free(void *result)
 	free(listing);
 }
 
-static uint32_t search(struct listing *listing)
+static void search(struct listing *listing, struct index *best)
 {
 	const struct field *fields[COLUMN_LIMIT];
 	size_t count = 0;
-	uint32_t best = 0;
 
 	for (int i = 0; i < listing->columns.count && !listing->request.spec->searches_names; i++) {
 		const struct field *field = listing->columns.items[i].field;
@@ -27,20 +26,19 @@ static uint32_t search(struct listing *listing)
 		if (field->show == SHOW_TEXT && field != &field_name && field != &field_peer_name)
 			fields[count++] = field;
 	}
-	search_sheet(listing->sheet, listing->request.search, fields, count, &best);
-	return best;
+	search_sheet(listing->sheet, listing->request.search, fields, count, best);
 }
 
-static void identify_rows(struct listing *listing, uint32_t best)
+static void identify_rows(struct listing *listing, const struct index *best)
 {
 	struct row row;
 
 	listing->identities = xcalloc(listing->sheet->rows.count, sizeof(uint64_t));
-	for (size_t position = 0; position < listing->sheet->rows.count; position++) {
+	for (size_t position = listing->sheet->rows.count; position-- > 0;) {
 		sheet_row(listing->sheet, position, &row);
 		listing->identities[position] = row.identity;
 		listing->tones[row.tone]++;
-		if (row.id == best)
+		if (index_get(best, row.id) != INDEX_NONE)
 			listing->best_match = position;
 	}
 }
@@ -71,14 +69,17 @@ static void *listing_run(const struct query *given, const void *argument, struct
 		return listing;
 	columns_choose(&listing->columns, sheet, request->columns);
 
-	uint32_t best = *request->search ? search(listing) : 0;
+	struct index best = { 0 };
 
+	if (*request->search)
+		search(listing, &best);
 	/* Rows that tie stay in the table's usual order. */
 	if (usual && usual != order && !query.progress->cancelled)
 		sheet_sort(sheet, usual, false);
 	if (order && !query.progress->cancelled)
 		sheet_sort(sheet, order, request->descending);
-	identify_rows(listing, best);
+	identify_rows(listing, &best);
+	index_free(&best);
 	return listing;
 }
 

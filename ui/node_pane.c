@@ -267,6 +267,10 @@ static struct subject cursor(struct pane *pane)
 
 static void want(struct pane *pane, struct interest *interest)
 {
+	port_id current = table_subject(pane->table).port;
+
+	if (current != NO_PORT)
+		LIST_ADD(&interest->watched, current);
 	LIST_ADD(&interest->opened, pane->subject.node);
 	FOR_EACH_PORT_OF(node_of(pane), port)
 		if (fabric_port(ui_view(pane->ui)->fabric, port)->number)

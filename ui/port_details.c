@@ -52,10 +52,10 @@ static struct value describe_rates(struct row *row, struct rate_set set)
 	for (unsigned lanes = 1; lanes < 16; lanes++)
 		if (set.widths >> lanes & 1)
 			used += snprintf(row->scratch + used, CELL_SIZE - used, "%ux ", lanes);
-	for (enum speed speed = SPEED_SDR; speed < SPEED_UNNAMED; speed++)
-		if (set.speeds >> speed & 1)
-			used += snprintf(row->scratch + used, CELL_SIZE - used, "%s ",
-					 speed_name(speed));
+	if (set.speeds)
+		used += snprintf(row->scratch + used, CELL_SIZE - used, "%s%s",
+				 set.speeds & (set.speeds - 1) ? "up to " : "",
+				 rate_speed_text(rate_best_common(set, set)).text);
 	return value_text(used ? text_trim(row->scratch) : NULL);
 }
 

@@ -73,7 +73,8 @@ static bool act(struct pane *pane, enum action action)
 
 static void want(struct pane *pane, struct interest *interest)
 {
-	LIST_ADD(&interest->visible, pane->subject.port);
+	/* As if watched, for the history of its traffic. */
+	LIST_ADD(&interest->watched, pane->subject.port);
 	LIST_ADD(&interest->opened, pane->subject.node);
 	if (far_end(pane) != NO_PORT)
 		LIST_ADD(&interest->opened,

@@ -120,15 +120,19 @@ static void draw_label(const struct tier *tier, unsigned level, const struct tie
 		       struct area area)
 {
 	static const char *const plurals[] = { "hosts", "leaves", "spines", "cores" };
-	bool plural = tier->members.count != 1 && level < COUNT_OF(plurals);
+	size_t count = tier->members.count - tier->routers;
+	bool plural = count != 1 && level < COUNT_OF(plurals);
 	struct pen pen = pen_next(&area);
 
-	pen_cell(&pen, ROLE_STRONG, text_count(tier->members.count).text, 7, ALIGN_RIGHT);
+	pen_cell(&pen, ROLE_STRONG, text_count(count).text, 7, ALIGN_RIGHT);
 	pen_printf(&pen, ROLE_HEADING, " %s", plural ? plurals[level] : tier_name(level));
 	pen = pen_next(&area);
 	if (grid->group > 1) {
 		pen_cell(&pen, ROLE_QUIET, text_count(grid->group).text, 7, ALIGN_RIGHT);
 		pen_text(&pen, ROLE_QUIET, " a mark");
+	} else if (tier->routers && grid->area.height > 1) {
+		pen_cell(&pen, ROLE_STRONG, text_count(tier->routers).text, 7, ALIGN_RIGHT);
+		pen_text(&pen, ROLE_HEADING, tier->routers == 1 ? " router" : " routers");
 	}
 }
 
@@ -166,13 +170,17 @@ static void draw_bundle(const struct bundle *bundle, const char *noun, enum glyp
 	pen_take(&pen, 1);
 	pen_glyphs(&pen, ROLE_BORDER, trunk, 1);
 	pen_take(&pen, 1);
-	if (bundle->measured && (!troubled || pen_room(&pen) > 6 * LOAD_BAR)) {
-		double load = bundle->load_sum / bundle->measured;
 
+	double load = bundle->load_sum / MAX(bundle->measured, 1);
+	bool has_bar = !troubled || pen_room(&pen) > 6 * LOAD_BAR;
+
+	if (bundle->measured && has_bar) {
 		pen_bar(&pen, ROLE_GRAPH, load / 100, LOAD_BAR);
 		pen_printf(&pen, ROLE_PLAIN, " %2.0f%% load  ", load);
 	}
 	pen_tally(&pen, bundle->conditions, CONDITION_CONGESTED);
+	if (bundle->measured && !has_bar && pen_room(&pen) >= 9)
+		pen_printf(&pen, ROLE_PLAIN, "%.0f%% load", load);
 }
 
 static void draw_trunk(struct pen pen)

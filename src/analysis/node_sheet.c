@@ -20,22 +20,33 @@ struct short_text node_device_name(const struct node *node)
 		{ 0x1023, "ConnectX-8" },  { 0xa2d6, "BlueField-2" },
 		{ 0xa2dc, "BlueField-3" }, { 0xbd36, "InfiniScale IV" },
 		{ 0xc738, "SwitchX" },	   { 0xcb20, "Switch-IB" },
-		{ 0xcf08, "Switch-IB 2" }, { 0xd2f0, "Quantum" },
-		{ 0xd2f2, "Quantum-2" },   { 0xd2f4, "Quantum-3" },
+		{ 0xcf08, "Switch-IB 2" }, { 0xcf09, "SHARP" },
+		{ 0xd2f0, "Quantum" },	   { 0xd2f2, "Quantum-2" },
+		{ 0xd2f4, "Quantum-3" },
 	};
-	struct short_text name = { "" };
+	struct short_text device = { "" };
 
 	for (size_t i = 0; i < COUNT_OF(devices) && node->vendor_id == MELLANOX; i++)
 		if (devices[i].id == node->device_id)
-			text_copy(name.text, sizeof(name.text), devices[i].name);
-	if (!*name.text && node->device_id)
-		snprintf(name.text, sizeof(name.text), "0x%04x", node->device_id);
-	return name;
+			text_copy(device.text, sizeof(device.text), devices[i].name);
+	if (!*device.text && node->device_id)
+		snprintf(device.text, sizeof(device.text), "0x%04x", node->device_id);
+	return device;
 }
 
 static const struct node *node_of(const struct row *row)
 {
 	return fabric_node(row->view->fabric, row->node);
+}
+
+/* Aggregation nodes all have one name, and are of little interest: they sort last. */
+static struct value get_name(struct row *row, const struct field *field)
+{
+	struct value value = value_text(fabric_node_name(row->view->fabric, row->node));
+
+	(void)field;
+	value.uint = node_is_aggregation(node_of(row));
+	return value;
 }
 
 static struct value get_type(struct row *row, const struct field *field)
@@ -145,7 +156,7 @@ static struct value get_first(struct row *row, const struct field *field)
 {
 	struct value value = value_none();
 
-	if (node_of(row)->type == NODE_SWITCH && field->argument >= PEER_NAME)
+	if (node_of(row)->type == NODE_SWITCH && field->argument != LID)
 		return value;
 	FOR_EACH_PORT_OF(node_of(row), port)
 		if (value.kind == VALUE_NONE &&
@@ -204,6 +215,7 @@ static struct value get_total(struct row *row, const struct field *field)
 
 /* clang-format off */
 static const struct field
+name = { "name", "Node", "The node's name", SHOW_TEXT, 16, 0, get_name, NULL },
 type = { "type", "Type", "A host, a router, or a switch's tier", SHOW_TEXT, 6, 0, get_type, NULL },
 status = { "status", "Status", "The worst of its cables, or how long the node has been silent",
 	SHOW_TEXT, 9, 0, get_status, NULL },
@@ -213,7 +225,7 @@ system_guid = { "system_guid", "System GUID", "Shared by the nodes of one chassi
 device = { "device", "Device", "The chip, or its number", SHOW_TEXT, 10, 0, get_device, NULL },
 manager = { "sm", "SM", "The state of a subnet manager on it", SHOW_TEXT, 7, 0, get_manager, has_managers },
 lid = { "lid", "LID", "The base address of its first port", SHOW_NUMBER, 5, LID, get_first, NULL },
-rate = { "rate", "Rate", "Width and speed of its first link", SHOW_TEXT, 8, RATE, get_first, NULL },
+rate = { "rate", "Rate", "Width and speed of a host's first link", SHOW_TEXT, 8, RATE, get_first, NULL },
 peer_name = { "peer_name", "Cabled to", "Where a host's first cable leads", SHOW_TEXT, 16, PEER_NAME, get_first, NULL },
 peer_port = { "peer_port", "Port", "The port there", SHOW_NUMBER, 4, PEER_PORT, get_first, NULL },
 out = { "out", "Out", "Bytes a second that it sends", SHOW_BYTE_RATE, 9, OUT, get_total, field_is_live },
@@ -250,7 +262,7 @@ const struct sheet_type node_sheet = {
 	.name = "nodes",
 	.fields =
 		(const struct field *const[]){
-			&field_guid, &field_name,   &type,	&lid,	 &status,      &ports,
+			&field_guid, &name,	    &type,	&lid,	 &status,      &ports,
 			&rate,	     &peer_name,    &peer_port, &out,	 &in,	       &load,
 			&errors,     &new_errors,   &manager,	&device, &system_guid, &age,
 			&field_plan, &field_change, NULL },

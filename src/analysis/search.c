@@ -6,7 +6,7 @@
 
 #include "fabscope/analysis/marks.h"
 
-enum closeness { MATCH_NONE, MATCH_WITHIN, MATCH_START, MATCH_EXACT };
+enum closeness { MATCH_NONE, MATCH_WITHIN, MATCH_START, MATCH_EXACT_FAR, MATCH_EXACT };
 
 /* Fewer digits than this, without 0x, would match a GUID by chance. */
 enum { GUID_DIGITS = 16, GUID_FEWEST_DIGITS = 6 };
@@ -96,7 +96,7 @@ static enum closeness match_labels(const struct needle *needle, const struct fab
 	return closeness;
 }
 
-/* A byte a node. A row about a node alone is also found by the labels of its cables. */
+/* A byte a node. */
 static uint8_t *match_nodes(const struct needle *needle, const struct fabric *fabric)
 {
 	uint8_t *closeness = xcalloc(fabric->node_count, 1);
@@ -106,6 +106,7 @@ static uint8_t *match_nodes(const struct needle *needle, const struct fabric *fa
 	return closeness;
 }
 
+/* A row about a node alone is also found by the labels of its cables. */
 static enum closeness match_subject(const struct needle *needle, const struct row *row,
 				    const uint8_t *nodes)
 {
@@ -113,7 +114,8 @@ static enum closeness match_subject(const struct needle *needle, const struct ro
 	enum closeness closeness = row->node == NO_NODE ? MATCH_NONE : nodes[row->node];
 
 	if (row->peer != NO_PORT)
-		closeness = closer(closeness, nodes[fabric_port(fabric, row->peer)->node]);
+		closeness = closer(closeness, MIN(nodes[fabric_port(fabric, row->peer)->node],
+						  MATCH_EXACT_FAR));
 	if (row->port != NO_PORT)
 		return closer(closeness, match_labels(needle, fabric, row->port));
 	if (row->node != NO_NODE && fabric->port_records[PORT_CABLE_LABEL].slots.page_count)
@@ -123,7 +125,7 @@ static enum closeness match_subject(const struct needle *needle, const struct ro
 }
 
 void search_sheet(struct sheet *sheet, const char *text, const struct field *const *fields,
-		  size_t field_count, uint32_t *best)
+		  size_t field_count, struct index *best)
 {
 	const struct fabric *fabric = sheet->view->fabric;
 	struct needle needle = { text, strlen(text), .addressed = NO_PORT };
@@ -152,8 +154,10 @@ void search_sheet(struct sheet *sheet, const char *text, const struct field *con
 		}
 		if (closeness > closest) {
 			closest = closeness;
-			*best = row.id;
+			index_free(best);
 		}
+		if (closeness && closeness == closest)
+			index_put(best, row.id, 0);
 		if (closeness)
 			sheet->rows.items[kept++] = row.id;
 	}

@@ -225,6 +225,7 @@ struct tier_summary *tiers_summarize(const struct query *query)
 			continue;
 		members[id].condition = own ? own : members[id].condition;
 		LIST_ADD(&summary->tiers[tiers[id]].members, members[id]);
+		summary->tiers[tiers[id]].routers += fabric_node(fabric, id)->type == NODE_ROUTER;
 		summary->count = MAX(summary->count, tiers[id] + 1U);
 	}
 	for (struct tier *tier = summary->tiers; tier < summary->tiers + summary->count; tier++)

@@ -159,12 +159,12 @@ class RandomKeys(TerminalCase):
         program = ADDRESS_PROGRAM if ADDRESS_PROGRAM.exists() else PROGRAM
         with Line(*arguments, command=(program,), cwd=self.folder, env={"FABSCOPE_KEYS_EXPORT": "F9"}) as line:
             line.read_until(b"quit")
-            for _ in range(self.COUNT // 20):
+            for _ in range(self.COUNT // 5):
                 click = b"\x1b[<0;%d;%dM" % (chance.randint(1, 70), chance.randint(1, 22))
-                line.write(b"".join(chance.choices(self.KEYS + self.PHRASES, k=19)) + click)
-                if chance.random() < 0.15:
+                line.write(b"".join(chance.choices(self.KEYS + self.PHRASES, k=4)) + chance.choice([click, b"j", b"\r"]))
+                if chance.random() < 0.04:
                     line.resize(*chance.choice([(80, 24), (80, 24), (200, 50), (1, 1), (chance.randint(1, 90), chance.randint(1, 30))]))
-                line.read(0.05)
+                line.read(0.01)
             # This menu opens only after all the keys before it were taken.
             line.resize(80, 24)
             line.write(b"\x1b\x0c\x1b\x0c1v\rG")

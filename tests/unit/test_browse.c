@@ -170,7 +170,7 @@ static void a_node_sums_its_traffic_and_sorts_by_it(void **state)
 static void search_prefers_the_exact_name_and_looks_at_both_ends(void **state)
 {
 	struct scene *scene = *state;
-	uint32_t best = 0;
+	struct index best = { 0 };
 
 	fabric_describe_node(scene->dataset.fabric, node_of(scene, "spine1"), "n1-spine");
 	fabric_set_port_text(scene->dataset.fabric, port_of(scene, "leaf2", 4), PORT_CABLE_LABEL,
@@ -180,11 +180,15 @@ static void search_prefers_the_exact_name_and_looks_at_both_ends(void **state)
 
 	search_sheet(nodes, "N1", NULL, 0, &best);
 	assert_int_equal(nodes->rows.count, 11);
-	assert_int_equal(best, node_of(scene, "n1 mlx5_0"));
+	assert_int_equal(best.count, 1);
+	assert_int_not_equal(index_get(&best, node_of(scene, "n1 mlx5_0")), INDEX_NONE);
+	index_free(&best);
 	search_sheet(links, "n10", NULL, 0, &best);
+	index_free(&best);
 	search_sheet(links, "c04", NULL, 0, &best);
 	assert_int_equal(links->rows.count, 1);
-	assert_int_equal(best, port_of(scene, "leaf2", 4));
+	assert_int_equal(links->rows.items[0], port_of(scene, "leaf2", 4));
+	index_free(&best);
 	sheet_free(nodes);
 	sheet_free(links);
 }

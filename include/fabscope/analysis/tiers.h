@@ -35,6 +35,7 @@ struct tier_member {
 
 struct tier {
 	LIST(struct tier_member) members; /* by name */
+	size_t routers;			  /* among them */
 	struct bundle below, within;
 };
 
