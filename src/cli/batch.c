@@ -113,38 +113,57 @@ static bool picks_anything(struct batch *batch, size_t which)
 	return selection->picks.count;
 }
 
-/* In opareport, a route's end that is not found skips that report and is no failure. */
-static bool skips_route(struct batch *batch, size_t which, const struct error *unmatched)
+/* The text of -S or -D if opareport's own rules apply to it, else NULL. */
+static const char *opareport_end(const struct batch *batch, size_t which)
 {
 	const struct options *options = batch->options;
 	const char *text = which == FROM ? options->source : options->destination;
-	bool skips = which != FOCUS && strchr(text, ':') && options->printing.form != FORM_JSON &&
-		     batch->view->fabric->dialect == DIALECT_OPA;
+	bool applies = which != FOCUS && strchr(text, ':') && options->printing.form != FORM_JSON &&
+		       batch->view->fabric->dialect == DIALECT_OPA;
 
 	for (size_t i = 0; i < options->reports.count; i++)
-		skips &= !report_is_ours(options->reports.items[i]);
-	if (skips && !batch->printing.unmatched_end) {
-		batch->printing.unmatched_end = text;
-		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s: %s", point_options[which],
-			unmatched->message);
+		applies &= !report_is_ours(options->reports.items[i]);
+	return applies ? text : NULL;
+}
+
+static bool name_has_colon(const char *point)
+{
+	const char *colon = strchr(strchr(point, ':') + 1, ':');
+
+	return (text_starts_with(point, "node:") || text_starts_with(point, "nodepat:")) && colon &&
+	       !text_starts_with(colon, ":port:");
+}
+
+/* In opareport, a route's end that is not found skips that report and is no failure. */
+static int match_point(struct batch *batch, size_t which, struct interest *wants, struct error *err)
+{
+	const char *end = opareport_end(batch, which);
+
+	selection_free(batch->selections[which]);
+	batch->selections[which] = point_match(batch->points[which], batch->view, wants, err);
+	if (!batch->selections[which])
+		return -1;
+	if (end && name_has_colon(end)) {
+		batch->selections[which]->picks.count = 0;
+		error_format(err, ERROR_FAILED,
+			     "opareport's names end at a colon; give the name alone");
+	} else if (picks_anything(batch, which)) {
+		return 0;
+	} else {
+		point_explain_no_match(batch->points[which], batch->view, err);
 	}
-	return skips;
+	if (end && !batch->printing.unmatched_end) {
+		batch->printing.unmatched_end = end;
+		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s: %s", point_options[which], err->message);
+	}
+	return end ? 0 : -1;
 }
 
 static int match_points(struct batch *batch, struct interest *wants, struct error *err)
 {
-	for (size_t i = 0; i < POINT_COUNT; i++) {
-		if (!batch->points[i])
-			continue;
-		selection_free(batch->selections[i]);
-		batch->selections[i] = point_match(batch->points[i], batch->view, wants, err);
-		if (batch->selections[i] && picks_anything(batch, i))
-			continue;
-		if (batch->selections[i])
-			point_explain_no_match(batch->points[i], batch->view, err);
-		if (!batch->selections[i] || !skips_route(batch, i, err))
+	for (size_t i = 0; i < POINT_COUNT; i++)
+		if (batch->points[i] && match_point(batch, i, wants, err) < 0)
 			return error_prefix(err, "%s", point_options[i]);
-	}
 	return 0;
 }
 

@@ -7,9 +7,6 @@
 /* Fails unless there is a destination, and a source or a local port to stand for it. */
 int trip_check_ends(const struct query *query, struct error *err);
 
-/* Whether the pick stands for this port of its node. */
-bool pick_holds(const struct fabric *fabric, struct pick pick, port_id port);
-
 /* The ports with a LID that a selection stands for, each once. The caller frees the items. */
 struct trip_ends {
 	port_id *items;
@@ -23,8 +20,10 @@ struct trip_ends trip_ends_of(const struct fabric *fabric, const struct selectio
 void trip_add_rails(struct trip_ends *ends, const struct fabric *fabric);
 
 struct trip_path {
-	uint64_t prefix, source_guid, destination_guid;
-	uint32_t slid, dlid;
+	struct trip_address {
+		uint64_t prefix, guid;
+		uint32_t lid;
+	} source, destination;
 	const void *record; /* the SA's PathRecord, in the view; NULL without one */
 };
 
@@ -33,7 +32,7 @@ struct trip_paths {
 };
 
 /*
- * The SA's paths between two end ports, which are added to *wants if they are missing. Without
+ * The SA's paths between two ports, which are added to *wants if they are missing. Without
  * those, each LID of one is paired with the LID in the same place in the other's range.
  */
 struct trip_paths trip_paths_between(const struct view *view, port_id from, port_id to,

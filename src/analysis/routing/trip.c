@@ -5,6 +5,7 @@
 
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/port_groups.h"
+#include "fabscope/model/opa.h"
 #include "fabscope/model/sa_records.h"
 
 enum { BUSY_PERCENT = 80 };
@@ -18,15 +19,6 @@ int trip_check_ends(const struct query *query, struct error *err)
 				   "%s does not say which port is the local one: give -S POINT",
 				   query->view->status.name);
 	return 0;
-}
-
-bool pick_holds(const struct fabric *fabric, struct pick pick, port_id id)
-{
-	const struct port *port = fabric_port(fabric, id);
-
-	if (pick.port != NO_PORT)
-		return id == pick.port;
-	return port->peer != NO_PORT || !port->number;
 }
 
 static void add_end(struct trip_ends *ends, struct bitset *added, const struct fabric *fabric,
@@ -46,8 +38,9 @@ static void add_pick(struct trip_ends *ends, struct bitset *added, const struct 
 
 	/* A host stays an end while its cable is out, so that its route can say so. */
 	FOR_EACH_PORT_OF(node, id)
-		if (pick_holds(fabric, pick, id) ||
-		    (pick.port == NO_PORT && fabric_far_end(fabric, id) != NO_PORT))
+		if (pick.port != NO_PORT
+			    ? id == pick.port
+			    : node->type == NODE_SWITCH || fabric_far_end(fabric, id) != NO_PORT)
 			add_end(ends, added, fabric, id);
 }
 
@@ -121,36 +114,49 @@ static void add_recorded_paths(struct trip_paths *paths, const struct fabric *fa
 
 	for (size_t at = 0; at < records.size; at += PATH_RECORD_SIZE) {
 		path.record = (const uint8_t *)records.data + at;
-		if (bits_get(path.record, PATH_SGID_GUID) != path.source_guid ||
-		    bits_get(path.record, PATH_DGID_GUID) != path.destination_guid)
+		if (bits_get(path.record, PATH_SGID_GUID) != path.source.guid ||
+		    bits_get(path.record, PATH_DGID_GUID) != path.destination.guid)
 			continue;
-		path.slid = bits_get(path.record, PATH_SLID);
-		path.dlid = bits_get(path.record, PATH_DLID);
+		path.source.lid = bits_get(path.record, PATH_SLID);
+		path.destination.lid = bits_get(path.record, PATH_DLID);
 		LIST_ADD(&paths->list, path);
 	}
+}
+
+/* An Omni-Path switch's external port holds its neighbour's LID, and opareport takes it as its own.
+ */
+static struct trip_address address_of(const struct view *view, port_id id)
+{
+	const struct fabric *fabric = view->fabric;
+	const struct port *port = fabric_port(fabric, id);
+	const void *info = fabric_port_record(fabric, id, PORT_INFO).data;
+
+	if (fabric_end_port(fabric, id) != id && info && fabric->dialect == DIALECT_OPA &&
+	    !view->status.live)
+		return (struct trip_address){ bits_get(info, OPA_PORT_SUBNET_PREFIX), 0,
+					      bits_get(info, OPA_PORT_LID) };
+	return (struct trip_address){ fabric->subnet_prefix, port->guid, port->lid };
 }
 
 struct trip_paths trip_paths_between(const struct view *view, port_id from, port_id to,
 				     struct interest *wants)
 {
-	const struct port *source = fabric_port(view->fabric, from);
-	const struct port *destination = fabric_port(view->fabric, to);
-	struct trip_path path = {
-		view->fabric->subnet_prefix, source->guid, destination->guid, 0, 0, NULL
-	};
+	unsigned lmc =
+		MIN(fabric_port(view->fabric, from)->lmc, fabric_port(view->fabric, to)->lmc);
+	struct trip_path path = { address_of(view, from), address_of(view, to), NULL };
 	struct trip_paths paths = { 0 };
 
-	if (!source->lid || !destination->lid)
+	if (!path.source.lid || !path.destination.lid)
 		return paths;
 	add_recorded_paths(&paths, view->fabric, path);
 	if (paths.list.count)
 		return paths;
-	for (uint32_t offset = 0; offset < 1U << MIN(source->lmc, destination->lmc); offset++) {
-		path.slid = source->lid + offset;
-		path.dlid = destination->lid + offset;
+	for (uint32_t offset = 0; offset < 1U << lmc; offset++) {
 		LIST_ADD(&paths.list, path);
 		if (wants)
-			LIST_ADD(&wants->paths, (struct path_want){ from, path.dlid });
+			LIST_ADD(&wants->paths, (struct path_want){ from, path.destination.lid });
+		path.source.lid++;
+		path.destination.lid++;
 	}
 	return paths;
 }

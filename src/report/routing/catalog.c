@@ -43,7 +43,7 @@ const struct report route_reports[] = {
 	  .summary = "the paths from -S to -D",
 	  .order = 260,
 	  .needs = UNICAST,
-	  .uses = DATA_PATH_RECORDS,
+	  .uses = DATA_PATH_RECORDS | DATA_DOWN_PORTS,
 	  .also_uses = route_extras,
 	  .needs_ends = true,
 	  OPAREPORT(show_route) },
