@@ -32,7 +32,7 @@ static void show_link(struct printer *printer, port_id id, bool under_switch)
 		tree_close(printer->tree);
 		return;
 	}
-	out_printf(printer->out, "%3u      %4s      %s  0x%016" PRIx64 " %3u   %6u  ", port->number,
+	out_printf(printer->out, "%3u      %s      %s  0x%016" PRIx64 " %3u   %6u  ", port->number,
 		   nominal_rate_text(mbps).text, type_word(node->type), node->guid, far->number,
 		   fabric_port_lid(fabric, port->peer));
 	end_line(printer, far->node, under_switch);
