@@ -5,7 +5,7 @@
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/$(or $(ONLY),test_*).c))
 SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 PRELOAD_SOURCES := $(wildcard tests/preload/*.c)
-PRELOAD := $(if $(PRELOAD_SOURCES),build/tests/libsimumad.so)
+PRELOAD := build/tests/libsimumad.so build/tests/libmeter.so
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_$(or $(ONLY),*).c))
 FUZZ_SECONDS ?= 2
 
@@ -46,6 +46,11 @@ PRELOAD_LIBRARY_SOURCES := $(filter src/base/% src/model/% src/mad/% src/sim/% s
 build/tests/libsimumad.so: $(PRELOAD_SOURCES:%.c=build/obj/pic/%.o) build/tests/libpic.a
 	echo "  LINK  $@"
 	$(CC) -shared -pthread -Wl,--as-needed,--exclude-libs,ALL -o $@ $^ $(LIBS)
+
+# Counts and slows the MADs of a program that runs on ibsim.
+build/tests/libmeter.so: build/obj/pic/tests/lab/meter.o
+	mkdir -p $(@D)
+	$(CC) -shared -o $@ $^ -libumad
 
 build/tests/libpic.a: $(PRELOAD_LIBRARY_SOURCES:%.c=build/obj/pic/%.o)
 	mkdir -p $(@D)
