@@ -177,18 +177,13 @@ struct verification verify_managers(const struct query *query)
 {
 	struct verifier verifier = begin(query);
 	struct index item_at = { 0 }; /* by the port of a manager that runs */
-	struct bitset running = bitset_new(verifier.fabric->port_count);
 	size_t count;
 	const struct manager *managers = fabric_managers(verifier.fabric, &count);
 
-	for (size_t i = 0; i < count; i++)
-		bitset_add(&running, managers[i].port);
 	for (uint32_t item = 0; item < query->plan->managers.count; item++) {
 		port_id port = verifier.match->managers[item].port;
 
-		if (!bitset_has(&running, port))
-			port = NO_PORT;
-		else if (index_get(&item_at, port) == INDEX_NONE)
+		if (port != NO_PORT && index_get(&item_at, port) == INDEX_NONE)
 			index_put(&item_at, port, item);
 		if (selection_has_port(query->focus, port) ||
 		    is_picked(&verifier, PLAN_MANAGERS, item))
@@ -206,7 +201,6 @@ struct verification verify_managers(const struct query *query)
 	verifier.result.of_fabric.total = count;
 	verifier.result.of_plan.total = query->plan->managers.count;
 	index_free(&item_at);
-	free(running.words);
 	return finish(&verifier);
 }
 

@@ -121,7 +121,7 @@ static bool is_meant(const struct search *search, enum sense sense, node_id id, 
 static struct selection *select_names(const struct point *point, const struct fabric *fabric)
 {
 	struct search search = { point, fabric, addresses_in(point->list, fabric) };
-	struct selection *selection = selection_for(point, fabric, SELECTED_NODES);
+	struct selection *selection = selection_new(fabric, SELECTED_NODES);
 	size_t count, found = 0;
 	node_id *nodes = nodes_in_order(fabric, true, &count);
 	port_id only = NO_PORT;
@@ -129,13 +129,13 @@ static struct selection *select_names(const struct point *point, const struct fa
 	for (enum sense sense = 0; sense < SENSE_COUNT && !found; sense++)
 		for (size_t i = 0; i < count; i++)
 			if (is_meant(&search, sense, nodes[i], &only)) {
-				pick_node(selection, point, fabric, nodes[i]);
+				pick_node(selection, fabric, nodes[i]);
 				found++;
 			}
 	if (found == 1 && only != NO_PORT) {
 		selection_free(selection);
 		selection = selection_new(fabric, SELECTED_PORTS);
-		pick_port(selection, point, fabric, only);
+		pick_port(selection, fabric, only);
 	}
 	free(nodes);
 	index_free(&search.addresses.guids);
@@ -178,7 +178,8 @@ struct selection *select_bare(const struct point *point, const struct view *view
 	(void)err;
 	if (respelt && respelt->kind == &bare_kind) {
 		selection_free(selection);
-		selection = select_names(respelt, view->fabric);
+		selection =
+			apply_suffix(select_names(respelt, view->fabric), respelt, view->fabric);
 	}
 	point_free(respelt);
 	return selection;

@@ -19,43 +19,15 @@ node_id *nodes_in_order(const struct fabric *fabric, bool with_gone, size_t *cou
 	return nodes;
 }
 
-static bool names_port(const struct point *point)
+void pick_node(struct selection *selection, const struct fabric *fabric, node_id node)
 {
-	return point->port != ANY_PORT || point->cage;
+	selection_add(selection, fabric, (struct pick){ .node = node, .port = NO_PORT });
 }
 
-struct selection *selection_for(const struct point *point, const struct fabric *fabric,
-				enum selection_kind usual)
+void pick_port(struct selection *selection, const struct fabric *fabric, port_id port)
 {
-	if (names_port(point))
-		return selection_new(fabric, SELECTED_PORTS);
-	return selection_new(fabric, point->whole_node ? SELECTED_NODES : usual);
-}
-
-void pick_node(struct selection *selection, const struct point *point, const struct fabric *fabric,
-	       node_id node)
-{
-	port_id port = NO_PORT;
-
-	if (names_port(point)) {
-		port = point->cage ? node_port_labelled(fabric, node, point->cage)
-				   : node_port(fabric_node(fabric, node), (unsigned)point->port);
-		if (port == NO_PORT || !fabric_port(fabric, port)->known ||
-		    selection_has_port(selection, port))
-			return;
-	}
-	selection_add(selection, fabric, (struct pick){ .node = node, .port = port });
-}
-
-void pick_port(struct selection *selection, const struct point *point, const struct fabric *fabric,
-	       port_id port)
-{
-	node_id node = fabric_port(fabric, port)->node;
-
-	if (names_port(point) || selection->kind != SELECTED_PORTS)
-		pick_node(selection, point, fabric, node);
-	else
-		selection_add(selection, fabric, (struct pick){ .node = node, .port = port });
+	selection_add(selection, fabric,
+		      (struct pick){ .node = fabric_port(fabric, port)->node, .port = port });
 }
 
 static void test_controllers(struct selection *selection, const struct point *point,
@@ -64,15 +36,10 @@ static void test_controllers(struct selection *selection, const struct point *po
 	size_t count;
 	const struct io_controller *controllers = fabric_io_controllers(fabric, node, &count);
 
-	for (size_t i = 0; i < count; i++) {
-		if (!point->kind->controller_test(point, &controllers[i]))
-			continue;
-		if (names_port(point))
-			pick_node(selection, point, fabric, node);
-		else
+	for (size_t i = 0; i < count; i++)
+		if (point->kind->controller_test(point, &controllers[i]))
 			selection_add(selection, fabric,
 				      (struct pick){ node, NO_PORT, controllers[i].slot });
-	}
 }
 
 static void test_ports(struct selection *selection, const struct point *point,
@@ -83,7 +50,7 @@ static void test_ports(struct selection *selection, const struct point *point,
 	FOR_EACH_PORT_OF(node, port)
 		if (fabric_port(view->fabric, port)->known &&
 		    point->kind->port_test(point, view, port))
-			pick_port(selection, point, view->fabric, port);
+			pick_port(selection, view->fabric, port);
 }
 
 static enum selection_kind kind_picked_by(const struct point_kind *kind)
@@ -96,7 +63,7 @@ static enum selection_kind kind_picked_by(const struct point_kind *kind)
 static struct selection *select_by_test(const struct point *point, const struct view *view)
 {
 	const struct point_kind *kind = point->kind;
-	struct selection *selection = selection_for(point, view->fabric, kind_picked_by(kind));
+	struct selection *selection = selection_new(view->fabric, kind_picked_by(kind));
 	size_t count;
 	node_id *nodes = nodes_in_order(view->fabric, kind->identifies, &count);
 
@@ -106,7 +73,7 @@ static struct selection *select_by_test(const struct point *point, const struct 
 		else if (kind->controller_test)
 			test_controllers(selection, point, view->fabric, nodes[i]);
 		else if (kind->node_test(point, view, nodes[i]))
-			pick_node(selection, point, view->fabric, nodes[i]);
+			pick_node(selection, view->fabric, nodes[i]);
 	}
 	free(nodes);
 	return selection;
@@ -136,7 +103,7 @@ static void merge_into_node(struct selection *selection, const struct fabric *fa
 		return;
 	selection->kind = SELECTED_NODES;
 	selection->picks.count = 0;
-	selection_add(selection, fabric, (struct pick){ .node = node, .port = NO_PORT });
+	pick_node(selection, fabric, node);
 }
 
 static void merge_into_system(struct selection *selection, const struct fabric *fabric)
@@ -171,6 +138,30 @@ static void merge_picks(struct selection *selection, const struct fabric *fabric
 		merge_into_system(selection, fabric);
 }
 
+struct selection *apply_suffix(struct selection *whole, const struct point *point,
+			       const struct fabric *fabric)
+{
+	if (point->port == ANY_PORT && !point->cage && !point->whole_node)
+		return whole;
+
+	struct selection *selection =
+		selection_new(fabric, point->whole_node ? SELECTED_NODES : SELECTED_PORTS);
+
+	for (size_t i = 0; i < whole->picks.count; i++) {
+		node_id node = whole->picks.items[i].node;
+		port_id port =
+			point->cage ? node_port_labelled(fabric, node, point->cage)
+				    : node_port(fabric_node(fabric, node), (unsigned)point->port);
+
+		if (point->whole_node)
+			pick_node(selection, fabric, node);
+		else if (port != NO_PORT && fabric_port(fabric, port)->known)
+			pick_port(selection, fabric, port);
+	}
+	selection_free(whole);
+	return selection;
+}
+
 struct selection *point_match(const struct point *point, const struct view *view,
 			      struct interest *wants, struct error *err)
 {
@@ -178,7 +169,8 @@ struct selection *point_match(const struct point *point, const struct view *view
 					      ? point->kind->select(point, view, wants, err)
 					      : select_by_test(point, view);
 
-	if (selection && point->kind->type != VALUE_ROUTE)
-		merge_picks(selection, view->fabric);
-	return selection;
+	if (!selection || point->kind->type == VALUE_ROUTE)
+		return selection;
+	merge_picks(selection, view->fabric);
+	return apply_suffix(selection, point, view->fabric);
 }

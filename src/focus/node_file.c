@@ -147,24 +147,24 @@ struct selection *select_listed(const struct point *point, const struct view *vi
 	for (size_t i = 0; i < point->lines.count && selection->picks.count <= PICK_LIMIT; i++) {
 		look_up(&directory, point->lines.items[i], &found);
 		for (size_t j = 0; j < found.ids.count; j++)
-			pick_node(selection, point, fabric, found.ids.items[j]);
+			pick_node(selection, fabric, found.ids.items[j]);
 	}
 	/* Failing opareport's reading, it is a list of hosts. */
 	for (size_t at = 0, listed = selection->picks.count; !listed && at < directory.count; at++)
 		if (name_list_holds(point->list, fabric, directory.nodes[at], false))
-			pick_node(selection, point, fabric, directory.nodes[at]);
+			pick_node(selection, fabric, directory.nodes[at]);
 	free(found.ids.items);
 	directory_free(&directory);
 	return unless_too_many(selection, point, err);
 }
 
-static void pair_up(struct selection *selection, const struct point *point,
-		    const struct fabric *fabric, const struct node_list sides[2])
+static void pair_up(struct selection *selection, const struct fabric *fabric,
+		    const struct node_list sides[2])
 {
 	for (size_t i = 0; i < sides[0].ids.count && selection->picks.count <= PICK_LIMIT; i++)
 		for (size_t j = 0; j < sides[1].ids.count; j++) {
-			pick_node(selection, point, fabric, sides[0].ids.items[i]);
-			pick_node(selection, point, fabric, sides[1].ids.items[j]);
+			pick_node(selection, fabric, sides[0].ids.items[i]);
+			pick_node(selection, fabric, sides[1].ids.items[j]);
 		}
 }
 
@@ -179,7 +179,7 @@ struct selection *select_listed_pairs(const struct point *point, const struct vi
 	for (size_t i = 0; i < point->lines.count && selection->picks.count <= PICK_LIMIT; i += 2) {
 		look_up(&directory, point->lines.items[i], &sides[0]);
 		look_up(&directory, point->lines.items[i + 1], &sides[1]);
-		pair_up(selection, point, view->fabric, sides);
+		pair_up(selection, view->fabric, sides);
 	}
 	free(sides[0].ids.items);
 	free(sides[1].ids.items);

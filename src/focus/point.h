@@ -97,15 +97,11 @@ unsigned point_mtu(const struct point *point);
 
 /* Every node in GUID order, and then those that are gone if `with_gone`. Free the result. */
 node_id *nodes_in_order(const struct fabric *fabric, bool with_gone, size_t *count);
-/* Adds the node, or the port of it that the point's :port: asks for. */
-void pick_node(struct selection *selection, const struct point *point, const struct fabric *fabric,
-	       node_id node);
-/* The same for a port: itself, unless the point asks for its node or for another port of that. */
-void pick_port(struct selection *selection, const struct point *point, const struct fabric *fabric,
-	       port_id port);
-/* An empty selection of the `usual` kind, or of what the point's suffix asks for. */
-struct selection *selection_for(const struct point *point, const struct fabric *fabric,
-				enum selection_kind usual);
+void pick_node(struct selection *selection, const struct fabric *fabric, node_id node);
+void pick_port(struct selection *selection, const struct fabric *fabric, port_id port);
+/* What the point's :port: or :node makes of the picks. Takes over `whole`. */
+struct selection *apply_suffix(struct selection *whole, const struct point *point,
+			       const struct fabric *fabric);
 
 /* bare.c, node_file.c and route_point.c: each kind's `select`. */
 

@@ -37,12 +37,8 @@ static struct end_ports end_ports_of(const struct selection *selection, const st
 
 static void add_port(struct tracer *tracer, port_id port)
 {
-	const struct fabric *fabric = tracer->view->fabric;
-
 	if (!selection_has_port(tracer->selection, port))
-		selection_add(
-			tracer->selection, fabric,
-			(struct pick){ .node = fabric_port(fabric, port)->node, .port = port });
+		pick_port(tracer->selection, tracer->view->fabric, port);
 }
 
 static void want_path(struct interest *wants, port_id from, uint32_t dlid)

@@ -92,9 +92,11 @@ void plan_annotate(const struct plan *plan, struct fabric *fabric)
 			fabric_set_node_record(fabric, node, NODE_DETAILS, details,
 					       strlen(details));
 	}
-	for (size_t i = 0; i < plan->managers.count; i++)
-		put_text(fabric, match->managers[i].port, PORT_MANAGER_DETAILS,
-			 plan->managers.items[i].details);
+	/* Backwards, so that the first of duplicates has the last word. */
+	for (size_t i = plan->managers.count; i--;)
+		if (match->managers[i].port != NO_PORT)
+			fabric_set_port_text(fabric, match->managers[i].port, PORT_MANAGER_DETAILS,
+					     plan->managers.items[i].details);
 	plan_match_free(match);
 	/* Text records move nothing that the lookups hold. */
 	fabric->indexed_edits = fabric->edits;

@@ -57,14 +57,14 @@ static void judge_leniently(const struct fabric *fabric, const struct plan_link 
 	}
 }
 
-/* 2 if the plan names the very port, 1 if only its node. */
+/* 2 if the plan names the very port, 1 if only a node that was found. */
 static unsigned end_merit(const struct fabric *fabric, const struct plan_port *wanted, node_id node,
 			  port_id id)
 {
 	const struct port *port = fabric_port(fabric, id);
 
 	if (node != port->node)
-		return 0;
+		return node != NO_NODE;
 	return 1 + ((wanted->has_number && wanted->number == port->number) ||
 		    (wanted->port_guid && wanted->port_guid == port->guid));
 }

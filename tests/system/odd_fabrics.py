@@ -41,7 +41,7 @@ def odd_fabric(rng):
     tree.hosts[1].fields["SystemImageGUID"] = hex(tree.hosts[0].guid)
     tree.hosts[2].fields["SystemImageGUID"] = tree.switches[1].fields["SystemImageGUID"] = 0
     tree.managers = [*tree.managers, spare][rng.randrange(2):]
-    for port in rng.sample([port for node in tree.nodes for port in node.ports.values()], 14):
+    for port in rng.sample([port for node in tree.nodes for port in node.ports.values() if node not in tree.managers], 14):
         name = rng.choice(sorted(ODD_VALUES))
         port.fields[name + ' idx="0"' * name.endswith("Log")] = rng.choice(ODD_VALUES[name])
         port.counters |= {name: rng.randrange(12) for name in rng.sample(ERRORS, 8)}
@@ -114,7 +114,7 @@ def write_cases(folder: Path, seed, count, reports=LINK_REPORTS + PLAN_REPORTS):
                            rng.choice([f"portguid:{node.guid:#x}", f"lid:{node.lid}:node", "nodeguid:0x77",
                                        f"gid:0xfe80000000000000:{node.guid:#x}"])])
         # Where a point with a port matches both in the fabric and in the plan, opareport may lose either.
-        return text.partition(":port:")[0] if about_plan else text
+        return text.partition(":port:")[0].replace("file:nodes.txt", ":leaf*") if about_plan else text
 
     def case():
         chosen = rng.sample(reports, rng.choice([1, 1, 1, 2]))

@@ -77,7 +77,7 @@ struct plan_place {
 struct plan_match {
 	struct plan_place (*links)[2];
 	node_id *nodes;
-	struct plan_place *managers;
+	struct plan_place *managers; /* found only where a manager runs */
 	/* By id, the first of the plan's links or nodes that resolved to it, or INDEX_NONE. */
 	uint32_t *link_at_port, *node_at_node;
 	/* The links' ports as opareport takes them, which forgives a wrong or missing number. */

@@ -195,17 +195,6 @@ static struct picked picked_from_plan(const struct query *query, enum plan_part 
 	return picked;
 }
 
-static node_id node_running(const struct printer *printer, struct plan_place place)
-{
-	size_t count;
-	const struct manager *managers = fabric_managers(printer_fabric(printer), &count);
-
-	for (size_t i = 0; i < count; i++)
-		if (managers[i].port == place.port)
-			return place.node;
-	return NO_NODE;
-}
-
 static void print_pick(struct printer *printer, const struct picked *picked, uint32_t item)
 {
 	const struct plan *plan = printer->query->plan;
@@ -218,7 +207,7 @@ static void print_pick(struct printer *printer, const struct picked *picked, uin
 		print_planned_node(printer, indent, lead, &node);
 	} else if (picked->part == PLAN_MANAGERS) {
 		print_planned_manager(printer, indent, lead, &plan->managers.items[item],
-				      node_running(printer, picked->match->managers[item]));
+				      picked->match->managers[item].node);
 	} else {
 		for (unsigned end = 0; end < 2; end++) {
 			out_printf(printer->out, "%*s", (int)(indent + strlen(lead)),
@@ -239,8 +228,7 @@ static void put_pick(struct printer *printer, const struct picked *picked, uint3
 	if (picked->part == PLAN_NODES) {
 		open_planned_node(printer, element, item);
 	} else if (picked->part == PLAN_MANAGERS) {
-		open_planned_manager(printer, element, item,
-				     node_running(printer, picked->match->managers[item]));
+		open_planned_manager(printer, element, item, picked->match->managers[item].node);
 	} else {
 		const struct plan_link *link = &printer->query->plan->links.items[item];
 
