@@ -4,18 +4,18 @@
 #include <inttypes.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
-#include <libxml/parserInternals.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fabscope/base/alloc.h"
+#include "xml_leaf.h"
 
 /* libxml2 gives five pointers for each attribute. */
 enum { ATTRIBUTE_NAME = 0, ATTRIBUTE_VALUE = 3, ATTRIBUTE_END = 4, ATTRIBUTE_POINTERS = 5 };
 
 struct parser {
-	const struct xml_source *source;
+	struct input *input;
 	struct xml_handler handler;
 	struct error *err;
 	xmlParserCtxtPtr context;
@@ -24,8 +24,11 @@ struct parser {
 	unsigned depth;
 	unsigned skipped_depth; /* of the element that is being skipped, or 0 */
 	size_t bytes_since_tag;
+	uint64_t bytes_fed;
+	uint64_t lines_withheld; /* from libxml2: above the document, and around plain leaves */
 	size_t text_length;
 	char text[XML_TEXT_LIMIT + 1];
+	char block[XML_TEXT_LIMIT + 1];
 };
 
 struct bytes xml_attribute(const struct xml_attributes *attributes, const char *name)
@@ -42,14 +45,13 @@ struct bytes xml_attribute(const struct xml_attributes *attributes, const char *
 
 static uint64_t line_of(const struct parser *parser)
 {
-	return parser->source->lines_before +
-	       (uint64_t)MAX(xmlSAX2GetLineNumber(parser->context), 1);
+	return parser->lines_withheld + (uint64_t)MAX(xmlSAX2GetLineNumber(parser->context), 1);
 }
 
-/* Gives the reason in *err its place. The parser winds down, since it gets no more input. */
+/* Gives the reason in *err its place. */
 static void fail(struct parser *parser)
 {
-	error_prefix(parser->err, "%s:%" PRIu64, parser->source->name, line_of(parser));
+	error_prefix(parser->err, "%s:%" PRIu64, input_name(parser->input), line_of(parser));
 	parser->failed = true;
 }
 
@@ -155,12 +157,10 @@ static void on_error(void *context, const void *details)
 	struct parser *parser = context;
 	const xmlError *problem = details;
 	const char *message = problem->message ? problem->message : "";
-	const xmlParserInput *input = parser->context ? parser->context->input : NULL;
 
 	if (parser->failed || parser->ended || problem->level < XML_ERR_FATAL)
 		return;
-	if (parser->at_end_of_input && input && input->cur &&
-	    !memchr(input->cur, '>', (size_t)(input->end - input->cur)))
+	if (parser->at_end_of_input)
 		error_format(parser->err, ERROR_FAILED, "the file ends too early; was it cut?");
 	else
 		error_format(parser->err, ERROR_FAILED, "not well-formed XML: %.*s",
@@ -168,31 +168,100 @@ static void on_error(void *context, const void *details)
 	fail(parser);
 }
 
-static int on_read(void *context, char *buffer, int size)
+static void report_leaf(struct parser *parser, const struct xml_leaf *leaf, uint64_t line)
 {
-	struct parser *parser = context;
-	ssize_t count;
+	const unsigned char *item[ATTRIBUTE_POINTERS] = {
+		[ATTRIBUTE_NAME] = (unsigned char *)leaf->key,
+		[ATTRIBUTE_VALUE] = (unsigned char *)leaf->value,
+		[ATTRIBUTE_END] = (unsigned char *)leaf->value_end,
+	};
+	struct xml_attributes attributes = { item, leaf->key != NULL, line };
+	const struct xml_handler *handler = &parser->handler;
+	enum xml_step step = handler->open(handler->context, leaf->name, &attributes, parser->err);
 
-	if (parser->failed || parser->ended)
-		return 0;
-	/* libxml2 needs more than linear time for huge tags and for very many names. */
-	if (parser->bytes_since_tag > (size_t)2 * XML_TEXT_LIMIT) {
-		refuse(parser, "bytes in one tag, text or comment", XML_TEXT_LIMIT);
-		return 0;
-	}
-	if (parser->context && xmlDictSize(parser->context->dict) > XML_NAME_LIMIT) {
-		refuse(parser, "different names", XML_NAME_LIMIT);
-		return 0;
-	}
-	count = parser->source->read(parser->source->context, buffer, (size_t)size, parser->err);
-	parser->failed = count < 0;
-	parser->at_end_of_input = count == 0;
-	parser->bytes_since_tag += (size_t)MAX(count, 0);
-	return (int)MAX(count, 0);
+	if (step == XML_FAIL ||
+	    (step != XML_SKIP &&
+	     handler->close(handler->context, step == XML_COLLECT ? leaf->text : NULL,
+			    parser->err) < 0))
+		fail(parser);
 }
 
-int xml_parse_source(const struct xml_source *source, const struct xml_handler *handler,
-		     struct error *err)
+/* Whether libxml2 has just finished a tag, inside an element whose own text nobody wants. */
+static bool is_between_elements(const struct parser *parser)
+{
+	return !parser->bytes_since_tag && parser->depth && parser->depth < XML_DEPTH_LIMIT &&
+	       !parser->collecting &&
+	       (uint64_t)xmlByteConsumed(parser->context) == parser->bytes_fed;
+}
+
+static char *take_leaves(struct parser *parser, char *text)
+{
+	struct xml_leaf leaf = { 0 };
+	uint64_t line = line_of(parser);
+
+	for (; !parser->failed && xml_take_leaf(text, &leaf); text = leaf.end) {
+		parser->lines_withheld += leaf.lines_before;
+		line += leaf.lines_before;
+		if (!parser->skipped_depth)
+			report_leaf(parser, &leaf, line);
+	}
+	return text;
+}
+
+static void feed(struct parser *parser, const char *text, size_t size)
+{
+	parser->bytes_since_tag += size;
+	parser->bytes_fed += size;
+	/* libxml2 needs more than linear time for huge tags and for very many names. */
+	if (parser->bytes_since_tag > (size_t)2 * XML_TEXT_LIMIT)
+		refuse(parser, "bytes in one tag, text or comment", XML_TEXT_LIMIT);
+	else if (xmlDictSize(parser->context->dict) > XML_NAME_LIMIT)
+		refuse(parser, "different names", XML_NAME_LIMIT);
+	else
+		xmlParseChunk(parser->context, text, (int)size, parser->at_end_of_input);
+}
+
+static bool is_over(const struct parser *parser)
+{
+	return parser->failed || parser->ended;
+}
+
+/* libxml2 gets a tag at a time, so that plain leaves can be taken in between. */
+static void parse_block(struct parser *parser, size_t size)
+{
+	char *text = parser->block, *end = text + size;
+
+	*end = '\0';
+	while (text < end && !is_over(parser)) {
+		if (is_between_elements(parser))
+			text = take_leaves(parser, text);
+		if (text == end || parser->failed)
+			break;
+
+		char *bracket = memchr(text, '>', (size_t)(end - text)),
+		     *next = bracket ? bracket + 1 : end;
+
+		feed(parser, text, (size_t)(next - text));
+		text = next;
+	}
+}
+
+static void parse_blocks(struct parser *parser)
+{
+	while (!is_over(parser) && !parser->at_end_of_input) {
+		ssize_t size =
+			input_read(parser->input, parser->block, XML_TEXT_LIMIT, parser->err);
+
+		parser->failed = size < 0;
+		parser->at_end_of_input = size == 0;
+		if (size > 0)
+			parse_block(parser, (size_t)size);
+		else if (size == 0)
+			feed(parser, NULL, 0);
+	}
+}
+
+static int parse_document(struct parser *parser)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	xmlSAXHandler callbacks = { .initialized = XML_SAX2_MAGIC,
@@ -203,30 +272,22 @@ int xml_parse_source(const struct xml_source *source, const struct xml_handler *
 				    .cdataBlock = on_text,
 				    .internalSubset = on_document_type,
 				    .serror = (xmlStructuredErrorFunc)on_error };
-	struct parser *parser = xcalloc(1, sizeof(*parser));
-	int result;
 
 	pthread_once(&once, xmlInitParser);
-	parser->source = source;
-	parser->handler = *handler;
-	parser->err = err;
 	/* Errors of encoding bypass the callbacks, and would be printed. This is for one thread. */
 	xmlSetStructuredErrorFunc(parser, callbacks.serror);
-	parser->context = xmlCreateIOParserCtxt(&callbacks, parser, on_read, NULL, parser,
-						XML_CHAR_ENCODING_NONE);
+	parser->context = xmlCreatePushParserCtxt(&callbacks, parser, NULL, 0, NULL);
 	if (parser->context) {
 		xmlCtxtUseOptions(parser->context, XML_PARSE_NONET);
-		xmlParseDocument(parser->context);
+		parse_blocks(parser);
 	}
-	if (!parser->failed && !parser->ended) {
-		error_format(err, ERROR_FAILED, "the XML cannot be read from here on");
+	if (!is_over(parser)) {
+		error_format(parser->err, ERROR_FAILED, "the XML cannot be read from here on");
 		fail(parser);
 	}
-	result = parser->failed ? -1 : 0;
 	xmlFreeParserCtxt(parser->context);
 	xmlSetStructuredErrorFunc(NULL, NULL);
-	free(parser);
-	return result;
+	return parser->failed ? -1 : 0;
 }
 
 static bool is_tag(const char *text, const char *name)
@@ -256,27 +317,21 @@ ssize_t xml_find_document(struct bytes head, const char *root)
 	return -1;
 }
 
-static ssize_t read_input(void *input, void *buffer, size_t size, struct error *err)
-{
-	return input_read(input, buffer, size, err);
-}
-
-int xml_source_of(struct input *input, const char *root, struct xml_source *source,
-		  struct error *err)
+static int skip_to_document(struct parser *parser, const char *root)
 {
 	struct bytes head;
 	ssize_t start;
 
-	*source = (struct xml_source){ input_name(input), 0, read_input, input };
-	if (input_peek(input, &head, err) < 0)
+	if (input_peek(parser->input, &head, parser->err) < 0)
 		return -1;
 	start = xml_find_document(head, root);
 	if (start < 0)
-		return error_set(err, "%s:1: there is no <%s> element", source->name, root);
+		return error_set(parser->err, "%s:1: there is no <%s> element",
+				 input_name(parser->input), root);
 	for (char byte; start > 0; start--) {
-		if (input_read(input, &byte, 1, err) < 0)
+		if (input_read(parser->input, &byte, 1, parser->err) < 0)
 			return -1;
-		source->lines_before += byte == '\n';
+		parser->lines_withheld += byte == '\n';
 	}
 	return 0;
 }
@@ -284,9 +339,13 @@ int xml_source_of(struct input *input, const char *root, struct xml_source *sour
 int xml_parse(struct input *input, const char *root, const struct xml_handler *handler,
 	      struct error *err)
 {
-	struct xml_source source;
+	struct parser *parser = xcalloc(1, sizeof(*parser));
+	int result;
 
-	if (xml_source_of(input, root, &source, err) < 0)
-		return -1;
-	return xml_parse_source(&source, handler, err);
+	parser->input = input;
+	parser->handler = *handler;
+	parser->err = err;
+	result = skip_to_document(parser, root) < 0 ? -1 : parse_document(parser);
+	free(parser);
+	return result;
 }

@@ -48,17 +48,3 @@ ssize_t xml_find_document(struct bytes head, const char *root);
 /* Parses the rest of `input`, from where xml_find_document() says. */
 int xml_parse(struct input *input, const char *root, const struct xml_handler *handler,
 	      struct error *err);
-
-/* For a document that is put together from parts of a file. */
-struct xml_source {
-	const char *name;
-	uint64_t lines_before; /* added to line numbers */
-	ssize_t (*read)(void *context, void *buffer, size_t size, struct error *err);
-	void *context;
-};
-
-/* Consumes what precedes the document in `input`, and describes the rest. */
-int xml_source_of(struct input *input, const char *root, struct xml_source *source,
-		  struct error *err);
-int xml_parse_source(const struct xml_source *source, const struct xml_handler *handler,
-		     struct error *err);
