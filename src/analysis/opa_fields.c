@@ -1,7 +1,5 @@
 #include "fabscope/analysis/opa_fields.h"
 
-#include <math.h>
-
 #include "fabscope/analysis/fields.h"
 #include "fabscope/model/cable.h"
 #include "fabscope/model/opa.h"
@@ -106,10 +104,9 @@ enum { TEMPERATURE, RX_POWER, TX_POWER };
 /* The usual limits of short-reach optics. */
 enum { HOTTEST_CELSIUS = 70, DIMMEST_DBM = -10 };
 
-static struct value tenths(double amount, bool out_of_range)
+static struct value judged(double amount, bool out_of_range)
 {
-	return value_toned(value_real(round(amount * 10) / 10),
-			   out_of_range ? TONE_WARNING : TONE_PLAIN);
+	return value_toned(value_real(amount), out_of_range ? TONE_WARNING : TONE_PLAIN);
 }
 
 static struct value get_monitor(struct row *row, const struct field *field)
@@ -123,7 +120,7 @@ static struct value get_monitor(struct row *row, const struct field *field)
 		return value_none();
 	if (field->argument == TEMPERATURE)
 		return monitors.has_temperature
-			       ? tenths(monitors.celsius, monitors.celsius > HOTTEST_CELSIUS)
+			       ? judged(monitors.celsius, monitors.celsius > HOTTEST_CELSIUS)
 			       : value_none();
 	if (!(field->argument == RX_POWER ? monitors.has_rx_power : monitors.has_tx_power))
 		return value_none();
@@ -131,7 +128,7 @@ static struct value get_monitor(struct row *row, const struct field *field)
 	least = lanes[0];
 	for (unsigned lane = 1; lane < CABLE_LANES; lane++)
 		least = MIN(least, lanes[lane]);
-	return tenths(cable_dbm(least), cable_dbm(least) < DIMMEST_DBM);
+	return judged(cable_dbm(least), cable_dbm(least) < DIMMEST_DBM);
 }
 
 const struct field field_link_quality = {

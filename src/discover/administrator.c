@@ -8,11 +8,6 @@
 
 enum { SA_MEMBER_BY_MGID = 1 << 0, RMPP_DATA = 1 };
 
-static bool is_blank(const uint8_t *bytes, size_t size)
-{
-	return !bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0;
-}
-
 struct sa_table job_sa_table(struct job *job, struct bytes payload, size_t record_size)
 {
 	if (!payload.data)
@@ -34,7 +29,8 @@ struct sa_table job_sa_table(struct job *job, struct bytes payload, size_t recor
 	else
 		whole = !table.stride;
 	while (table.count &&
-	       is_blank(table.records + (table.count - 1) * table.stride, record_size)) {
+	       bytes_are_zero((struct bytes){ table.records + (table.count - 1) * table.stride,
+					      record_size })) {
 		table.count--;
 		whole |= payload.size <= one_mad;
 	}

@@ -26,7 +26,8 @@ void job_store_module(struct job *job, port_id port, size_t address, struct byte
 {
 	struct bytes identity = fabric_port_record(job->fabric, port, PORT_CABLE_IDENTITY);
 
-	if (!part.data) {
+	/* A module that measures nothing has zeros there. */
+	if (!part.data || (address < CABLE_PAGE_SIZE && bytes_are_zero(part))) {
 		if (address >= CABLE_PAGE_SIZE)
 			fabric_set_port_record(job->fabric, port, PORT_CABLE_IDENTITY, NULL, 0);
 		fabric_set_port_record(job->fabric, port, PORT_CABLE_MONITORS, NULL, 0);

@@ -18,6 +18,14 @@ struct bytes {
 	size_t size;
 };
 
+static inline bool bytes_are_zero(struct bytes bytes)
+{
+	for (size_t i = 0; i < bytes.size; i++)
+		if (((const uint8_t *)bytes.data)[i])
+			return false;
+	return true;
+}
+
 /* Both accept NULL. */
 struct blob *blob_retain(struct blob *blob);
 void blob_release(struct blob *blob);

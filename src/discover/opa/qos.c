@@ -135,7 +135,13 @@ static bool maps_received(const struct job *job, port_id port)
 
 static bool arbitrates(const struct job *job, port_id port)
 {
-	return !capability(job, port, OPA_PORT_VL_SCHEDULING);
+	return is_external(job, port) && !capability(job, port, OPA_PORT_VL_SCHEDULING);
+}
+
+/* Port 0 may have no such table, and must not spoil a batch. */
+static bool arbitrates_within(const struct job *job, port_id port)
+{
+	return !is_external(job, port) && !capability(job, port, OPA_PORT_VL_SCHEDULING);
 }
 
 void opa_fetch_qos(struct job *job)
@@ -165,6 +171,7 @@ void opa_fetch_qos(struct job *job)
 	for (unsigned section = 0; section < OPA_ARBITRATION_SECTIONS; section++) {
 		arbitration.modifier = section << OPA_SECTION_SHIFT;
 		opa_ask_ports(job, arbitration, OPA_ARBITRATION_SECTION_SIZE, arbitrates);
+		opa_ask_ports(job, arbitration, OPA_ARBITRATION_SECTION_SIZE, arbitrates_within);
 	}
 }
 

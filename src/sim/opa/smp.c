@@ -183,7 +183,7 @@ static bool get_arbitration(const struct query *query, unsigned index, uint8_t *
 		return false;
 	if (!sim_copy_part(item, fabric_port_record(query->fabric, port, PORT_VL_ARBITRATION),
 			   section * OPA_ARBITRATION_SECTION_SIZE, OPA_ARBITRATION_SECTION_SIZE) &&
-	    section == OPA_ARBITRATION_LOW)
+	    section == OPA_ARBITRATION_LOW && fabric_port(query->fabric, port)->number)
 		item[1] = UINT8_MAX; /* all the weight on VL 0 */
 	return true;
 }
