@@ -8,6 +8,7 @@ enum {
 	KEY_DEMO = UCHAR_MAX + 1,
 	KEY_AGAINST,
 	KEY_LOG,
+	KEY_NO_FABRIC,
 	KEY_NAME_MAP,
 	KEY_M_KEY,
 	KEY_WINDOW,
@@ -34,6 +35,7 @@ const struct option_spec option_specs[] = {
 	{ 'T', "topology", "FILE", GROUP_SOURCE, "the cabling plan, as XML or CSV" },
 	{ KEY_AGAINST, "against", "FILE", GROUP_SOURCE, "an earlier state to compare with" },
 	{ KEY_LOG, "log", "FILE", GROUP_SOURCE, "an OpenSM log or Open MPI output; may be repeated" },
+	{ KEY_NO_FABRIC, "no-fabric", NULL, GROUP_SOURCE, "read the logs alone, even on a host with a port" },
 	{ KEY_NAME_MAP, "node-name-map", "FILE", GROUP_SOURCE, "names for nodes, by GUID" },
 	{ KEY_M_KEY, "m-key-file", "FILE", GROUP_SOURCE, "the M_Key, or OpenSM's guid2mkey" },
 	{ KEY_WINDOW, "window", "N", GROUP_SOURCE, "SMPs in flight (8)" },
@@ -190,6 +192,9 @@ static int take(struct options *options, int key, const char *argument, struct e
 	case KEY_LOG:
 		LIST_ADD(&options->logs, argument);
 		break;
+	case KEY_NO_FABRIC:
+		options->no_fabric = true;
+		break;
 	case KEY_AGAINST:
 		LIST_ADD(&options->against, argument);
 		break;
@@ -294,6 +299,8 @@ static int check_combination(const struct options *options, struct error *err)
 		from_standard_input += strcmp(options->against.items[i], "-") == 0;
 	if (from_standard_input > 1)
 		return error_usage(err, "only one file can be standard input");
+	if (options->no_fabric && (!options->logs.count || options->demo || options->files.count))
+		return error_usage(err, "--no-fabric goes with --log, and with no other source");
 	if (options->demo && options->files.count)
 		return error_usage(err, "--demo takes its argument after =, as in --demo=%s",
 				   options->files.items[0]);

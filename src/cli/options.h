@@ -23,7 +23,7 @@ struct options {
 	int detail;
 	unsigned interval_seconds;
 	enum clearing clearing;
-	bool exact_focus, check;
+	bool exact_focus, check, no_fabric;
 
 	LIST(const char *) verbosity;
 	struct settings settings; /* those that options override */

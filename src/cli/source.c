@@ -121,6 +121,9 @@ int source_open(struct source *source, const struct options *options,
 	source->store = new_store(source);
 	if (load_extras(source, err) < 0)
 		return -1;
+	source->has_logs_alone = options->no_fabric;
+	if (options->no_fabric)
+		return 0;
 	if (options->files.count)
 		return load_files(source->store, options->files.items, options->files.count, wanted,
 				  err);
