@@ -63,7 +63,7 @@ static struct mpi_host *edit_host(struct mpi_reader *reader, struct bytes name, 
 				    sizeof(*host), HOST_LIMIT, id)
 		     : NULL;
 
-	if (host)
+	if (host && !host->name)
 		host->name = text;
 	return host;
 }

@@ -232,11 +232,11 @@ class Pane(LogCase):
         path = self.write("opensm.log", unlink(1))
         with Terminal(self.fabric, "--log", path) as terminal:
             terminal.keys("7")
-            terminal.wait_for(r" 1 +leaf1 +5 +down")
+            terminal.wait_for(r" 1 +link-down +leaf1 +5 +spine1 +down")
             with path.open("a") as log:
                 log.write(unlink(2))
                 log.flush()
-                terminal.wait_for(r" 2 +leaf1 +5 +down")
+                terminal.wait_for(r" 2 +link-down")
                 path.rename(self.folder / "opensm.log.1")
                 log.write(unlink(3))
             path.write_text(unlink(4))
