@@ -127,7 +127,7 @@ int show_io_units(struct printer *printer, const struct report *report, struct e
 	struct node_list list = nodes_with_io_units(printer_fabric(printer), printer->query->focus);
 
 	(void)report;
-	note_lack(printer, DATA_IO_UNITS);
+	note_lack(printer, DATA_IO_UNITS, "I/O units");
 	open_report(printer, "IOU Summary", "IOUSummary");
 	open_section(printer, &section, list.total);
 	shift_tree(printer, 1);

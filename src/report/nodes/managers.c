@@ -119,7 +119,7 @@ void show_managers(struct printer *printer, bool brief)
 	size_t count, matching = 0;
 	struct manager *managers = managers_by_port_guid(printer_fabric(printer), &count);
 
-	note_lack(printer, DATA_MANAGERS);
+	note_lack(printer, DATA_MANAGERS, "subnet managers");
 	open_section(printer, &section, count);
 	for (size_t i = 0; i < count; i++) {
 		struct seat seat = seat_of(printer, &managers[i]);

@@ -57,7 +57,7 @@ void print_port_identity(struct printer *printer, port_id port);
 /* An element with the port's id, its node and its number, left open. */
 void open_port_without_guid(struct printer *printer, const char *name, port_id port);
 /* Warns, unless -q, that what follows is empty only because a file does not hold this data. */
-void note_lack(struct printer *printer, enum data data);
+void note_lack(struct printer *printer, enum data data, const char *what);
 /* Whether the focus holds the port, and it is not a down one that only -A would show. */
 bool port_is_listed(const struct printer *printer, port_id port);
 

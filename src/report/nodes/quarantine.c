@@ -141,7 +141,7 @@ static void explain_none(struct printer *printer)
 	else if (fabric->has & DATA_QUARANTINE)
 		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "no node is quarantined");
 	else
-		note_lack(printer, DATA_QUARANTINE);
+		note_lack(printer, DATA_QUARANTINE, "quarantined nodes");
 }
 
 int show_quarantine(struct printer *printer, const struct report *report, struct error *err)

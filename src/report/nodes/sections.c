@@ -113,14 +113,13 @@ void open_port_without_guid(struct printer *printer, const char *name, port_id i
 	put_node_name(printer, port->node);
 }
 
-void note_lack(struct printer *printer, enum data data)
+void note_lack(struct printer *printer, enum data data, const char *what)
 {
 	const struct view *view = printer->query->view;
-	struct error lack;
 
-	if (!printer->options->quiet && !view->status.live &&
-	    report_check_data(view, data, &lack) < 0)
-		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s", lack.message);
+	if (!printer->options->quiet && !view->status.live && !(view->fabric->has & data))
+		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s does not say which %s there are",
+			view->status.name, what);
 }
 
 bool port_is_listed(const struct printer *printer, port_id id)
