@@ -123,14 +123,13 @@ static int shortfalls_of(struct judge *judge, port_id lead, enum shortfall wante
 	struct port_rates rates[] = { port_rates(fabric, ends[0]), port_rates(fabric, ends[1]) };
 	int found = 0;
 
-	if (link_is_to_aggregator(fabric, lead))
-		return 0;
 	if (!says_what_it_enables(fabric, ends[0]) || !says_what_it_enables(fabric, ends[1])) {
 		if (wanted != RUNS_SLOW || !fabric_port(fabric, lead)->rate.width)
 			return -1;
 		expect_usual_rate(judge, ends, rates);
 	}
-	for (enum rate_aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+	for (enum rate_aspect aspect = 0;
+	     aspect < ASPECT_COUNT && !link_is_to_aggregator(fabric, lead); aspect++) {
 		struct aspect_sets sets;
 
 		if (aspect != ASPECT_SPEED && link_is_split(fabric, lead))

@@ -42,10 +42,26 @@ static int point_at_mistake(const char *option, const char *text, size_t at, str
 	return -1;
 }
 
+/* A focus still limits which counters are cleared. */
+static const char *focus_in_force(const struct options *options)
+{
+	for (size_t i = 0; i < options->reports.count && options->focus; i++) {
+		const struct report *report = options->reports.items[i];
+
+		if (!report->ignores_focus || (options->clearing && !options->files.count))
+			continue;
+		VERBOSE(SUBSYSTEM_REPORT, LEVEL_WARN, "%s takes no focus, so -F is ignored",
+			report->name);
+		return NULL;
+	}
+	return options->focus;
+}
+
 static int parse_points(struct batch *batch, const struct settings *settings, struct error *err)
 {
 	const struct options *options = batch->options;
-	const char *texts[POINT_COUNT] = { options->focus, options->source, options->destination };
+	const char *texts[POINT_COUNT] = { focus_in_force(options), options->source,
+					   options->destination };
 
 	for (size_t i = 0; i < POINT_COUNT; i++) {
 		if (!texts[i])

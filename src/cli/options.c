@@ -150,6 +150,13 @@ static int take_number(int key, const char *argument, uint64_t limit, uint64_t *
 			   (unsigned long long)limit, argument);
 }
 
+/* A second point would otherwise replace the first unnoticed. */
+static bool repeats_point(const struct options *options, int key)
+{
+	return (key == 'F' && options->focus) || (key == 'S' && options->source) ||
+	       (key == 'D' && options->destination);
+}
+
 static int take_form(struct options *options, enum report_form form, struct error *err)
 {
 	if (options->printing.form != FORM_TEXT && options->printing.form != form)
@@ -324,6 +331,9 @@ int options_parse(int argc, char **argv, struct options *options, struct error *
 	       (optarg = NULL, key = getopt_long(argc, argv, letters, names, NULL)) != -1) {
 		if (key == '?' || key == ':')
 			result = refuse(key, argv[optind - 1], err);
+		else if (repeats_point(options, key))
+			result = error_usage(
+				err, "give -%c once; it takes a list such as n001,leaf0[1-4]", key);
 		else if (key == 1 || !(take_flag(options, key) || take_text(options, key, optarg) ||
 				       take_setting(options, key, optarg)))
 			result = take(options, key, optarg, err);

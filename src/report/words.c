@@ -127,6 +127,8 @@ struct short_text speed_word(struct rate rate)
 
 struct short_text speeds_word(uint16_t speeds)
 {
+	/* FDR10 is one vendor's, and its absence does not break a range. */
+	unsigned standard = speeds | (speeds >> SPEED_FDR & 1U) << SPEED_FDR10;
 	struct short_text list = { "" };
 
 	for (unsigned speed = SPEED_SDR; speed <= SPEED_UNNAMED; speed++) {
@@ -136,7 +138,7 @@ struct short_text speeds_word(uint16_t speeds)
 			continue;
 		append(&list, ",", lane_speed_word(speed));
 		/* InfiniBand has too many speeds for the columns, so a run of them is a range. */
-		while (last < SPEED_XDR && speeds >> (last + 1) & 1)
+		while (last < SPEED_XDR && standard >> (last + 1) & 1)
 			last++;
 		if (last > speed + 1) {
 			append(&list, "-", lane_speed_word(last));

@@ -24,7 +24,7 @@ ODD_VALUES = {"MTUSupported": [2048, 8192], "PortLTPCRCMode_Int": [0x332, 0x334]
 
 def comparable(output):
     """Without the memory addresses that opareport prints as ids, and a start tag that it forgets."""
-    return re.sub(r'(?<= id=")0x0000[5-7][0-9a-f]{11}(?=")| *<Port id="2">\n(?= *</Port>)', "", output)
+    return re.sub(r'(?<= id=")0x0000[5-7][0-9a-f]{11}(?=")| *<Port id="2">\n(?= *<(/Port|Problem)>)', "", output)
 
 
 def odd_fabric(rng):

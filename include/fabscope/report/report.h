@@ -18,7 +18,7 @@ struct report_options {
 	bool interval;	  /* -i: counters are what they gained since the baseline */
 	unsigned asked;	  /* enum data that -s, -r, -V and -A asked for */
 	const char *unmatched_end; /* the first of -S and -D that picks nothing, or NULL */
-	const char *arguments; /* the command line, for XML */
+	const char *arguments;	   /* the command line, for XML */
 };
 
 /* One run of one or more reports. */
@@ -49,7 +49,8 @@ struct report {
 			    */
 	/* It is a whole document, so it stands alone, and gets neither a root nor a tree. */
 	bool standalone;
-	bool only_tree; /* it stands alone too, and is XML unless JSON is asked for */
+	bool ignores_focus; /* as in opareport, the other reports of its run then do so too */
+	bool only_tree;	    /* it stands alone too, and is XML unless JSON is asked for */
 
 	/* Either a sheet, whose rows with TONE_WARNING or worse are faults, */
 	const struct sheet_type *sheet;

@@ -82,8 +82,11 @@ static const char *const elements[STAGE_COUNT][ASPECT_COUNT][2] = {
 #undef WITH_INT
 };
 
-static struct short_text column_word(const struct column *column, uint16_t set)
+static struct short_text column_word(const struct printer *printer, const struct column *column,
+				     uint16_t set)
 {
+	if (!set && printer_fabric(printer)->dialect == DIALECT_IB)
+		return (struct short_text){ "?" }; /* the source does not say */
 	return column->aspect == ASPECT_SPEED ? speeds_word(set) : widths_word(set);
 }
 
@@ -99,7 +102,8 @@ static void print_end(struct printer *printer, const struct section *section, co
 	for (const struct column *column = section->columns; column->width; column++) {
 		out_char(printer->out, ' ');
 		print_padded(printer->out,
-			     column_word(column, rates.sets[column->stage][column->aspect]).text,
+			     column_word(printer, column, rates.sets[column->stage][column->aspect])
+				     .text,
 			     column->width);
 	}
 	out_char(printer->out, '\n');
@@ -136,9 +140,10 @@ static void put_end(struct printer *printer, const struct section *section, port
 		uint16_t set = rates.sets[column->stage][column->aspect];
 		bool is_speed = column->aspect == ASPECT_SPEED;
 
-		if (dialect == DIALECT_IB && !is_speed && column->aspect != ASPECT_WIDTH)
+		if (dialect == DIALECT_IB &&
+		    (!set || (!is_speed && column->aspect != ASPECT_WIDTH)))
 			continue;
-		tree_text(printer->tree, names[0], column_word(column, set).text);
+		tree_text(printer->tree, names[0], column_word(printer, column, set).text);
 		tree_uint(printer->tree, names[1],
 			  is_speed ? speeds_number(dialect, set) : widths_number(dialect, set));
 	}

@@ -59,7 +59,7 @@ const struct report node_reports[] = {
 	{ "linkinfo", .summary = "each node's LID, and where its links lead",
 	  .order = 430, .uses = PORTS, OPAREPORT(show_link_info) },
 	{ "snapshot", .summary = "everything about the fabric, to open later",
-	  .uses = DATA_ALL, .standalone = true, .text = print_snapshot },
+	  .uses = DATA_ALL, .standalone = true, .text = print_snapshot, .ignores_focus = true },
 	{ 0 },
 };
 /* clang-format on */
