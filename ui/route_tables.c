@@ -24,6 +24,7 @@ static const struct table_spec multicast_table = {
 static const struct table_spec destination_table = {
 	.sheet = &cable_use_sheet,
 	.columns = "exit,destination,dlid:2,senders,sender:1",
+	.sort = "-senders",
 	.noun = "destinations",
 	.empty = "No route crosses this cable.",
 };

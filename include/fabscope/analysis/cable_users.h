@@ -24,7 +24,8 @@ struct cable_users {
 	LIST(struct cable_path)
 	paths; /* from host to host: the first `path_limit` that were found */
 	size_t path_limit;
-	bool partial; /* it met tables that have not been read */
+	struct interest *wants; /* optional: gets the tables, or parts, that the answer rests on */
+	bool partial;		/* it met tables that have not been read */
 };
 
 /*

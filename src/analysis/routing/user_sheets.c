@@ -13,23 +13,18 @@ static struct cable_users *find_users(struct sheet *sheet, const struct query *q
 {
 	const struct view *view = query->view;
 	struct cable_users *users = sheet->result = xcalloc(1, sizeof(*users));
-	port_id ends[] = { query->port, fabric_port(view->fabric, query->port)->peer };
+	port_id ends[] = { query->port, fabric_far_end(view->fabric, query->port) };
 
 	users->path_limit = path_limit;
-	for (size_t i = 0; i < COUNT_OF(ends) && ends[i] != NO_PORT; i++) {
+	users->wants = view->status.live ? query->wants : NULL;
+	for (size_t i = 0; i < COUNT_OF(ends) && ends[i] != NO_PORT; i++)
 		if (cable_users_find(users, view, ends[i], query->progress, err) < 0)
 			return NULL;
-		/* These two tables give the destinations at once; the senders take all the others.
-		 */
-		if (query->wants && fabric_node_of(view->fabric, ends[i])->type == NODE_SWITCH)
-			LIST_ADD(&query->wants->switches, fabric_port(view->fabric, ends[i])->node);
-	}
-	if (query->wants)
-		query->wants->data |= DATA_LINEAR;
+	users->wants = NULL;
 	if (users->partial)
 		text_copy(sheet->note, sizeof(sheet->note),
 			  view->status.live
-				  ? "Not every switch's table has been read: there may be more"
+				  ? "Reading the switches' tables: there may be more"
 				  : "The file lacks some switches' tables: there may be more");
 	return users;
 }

@@ -4,12 +4,18 @@
 
 #include "map.h"
 
+/* A table of which more blocks are needed is fetched whole. */
+enum { FEW_BLOCKS = 8 };
+
 struct finder {
 	struct cable_users *users;
 	const struct fabric *fabric;
 	const struct tables *tables;
 	struct cable_use use;
 	LIST(node_id) queue;
+	struct table_need {
+		uint32_t count, dlids[FEW_BLOCKS + 1]; /* one for each block, ascending */
+	} * needs;				       /* by node; NULL without wants */
 };
 
 static void add_sender(struct finder *finder, port_id from)
@@ -27,11 +33,34 @@ static void add_sender(struct finder *finder, port_id from)
 		LIST_ADD(&users->paths, (struct cable_path){ use->out, from, use->to, use->dlid });
 }
 
+static void note_need(struct table_need *need, uint32_t dlid)
+{
+	if (!need->count || (need->count <= FEW_BLOCKS &&
+			     need->dlids[need->count - 1] / LINEAR_BLOCK != dlid / LINEAR_BLOCK))
+		need->dlids[need->count++] = dlid;
+}
+
+static void add_wants(const struct finder *finder, struct interest *wants)
+{
+	FOR_EACH_NODE(finder->fabric, id) {
+		const struct table_need *need = &finder->needs[id];
+
+		if (need->count > FEW_BLOCKS)
+			LIST_ADD(&wants->switches, id);
+		for (uint32_t i = 0; need->count <= FEW_BLOCKS && i < need->count; i++)
+			LIST_ADD(&wants->paths,
+				 (struct path_want){ fabric_node(finder->fabric, id)->first_port,
+						     need->dlids[i] });
+	}
+}
+
 /* Whether a switch sends the LID out of this port of it. */
 static bool exits_by(struct finder *finder, const struct port *port)
 {
 	int exit = tables_exit(finder->tables, port->node, finder->use.dlid);
 
+	if (finder->needs)
+		note_need(&finder->needs[port->node], finder->use.dlid);
 	finder->users->partial |= exit == EXIT_UNREAD;
 	return exit == port->number;
 }
@@ -86,12 +115,17 @@ int cable_users_find(struct cable_users *users, const struct view *view, port_id
 	size_t count, done;
 	const port_id *ports = fabric_ports_by_lid(view->fabric, &count);
 
+	if (users->wants)
+		finder.needs = xcalloc(view->fabric->node_count, sizeof(*finder.needs));
 	for (done = 0; done < count && progress_step(progress, done, count); done++) {
 		const struct port *to = fabric_port(view->fabric, ports[done]);
 
 		for (uint32_t dlid = to->lid; port_has_lid(to, dlid); dlid++)
 			add_use(&finder, out, ports[done], dlid);
 	}
+	if (users->wants)
+		add_wants(&finder, users->wants);
+	free(finder.needs);
 	free(finder.queue.items);
 	return done < count ? error_cancelled(err) : 0;
 }
