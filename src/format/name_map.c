@@ -7,7 +7,7 @@
 #include "fabscope/base/verbose.h"
 #include "scan.h"
 
-enum { NAME_LIMIT = 255, ENTRY_LIMIT = 1000000 };
+enum { NAME_LIMIT = 255, LINE_LIMIT = 1000000 };
 
 /* rdma-core's, then that of the infiniband-diags that came before it. */
 static const char *const default_paths[] = {
@@ -45,8 +45,6 @@ static const char *read_entry(struct name_map *map, char *at)
 	}
 	if (!*name || strlen(name) > NAME_LIMIT)
 		return "a name has 1 to 255 bytes";
-	if (map->by_guid.count >= ENTRY_LIMIT)
-		return "more than a million names";
 	/* As in infiniband-diags, the first name for a GUID holds. */
 	if (index_get(&map->by_guid, guid) == INDEX_NONE)
 		index_put(&map->by_guid, guid, names_add(&map->names, name, strlen(name)));
@@ -72,6 +70,10 @@ struct name_map *name_map_read(struct input *input, struct error *err)
 	while ((status = input_line(input, &line, err)) > 0) {
 		const char *fault;
 
+		if (input_line_number(input) > LINE_LIMIT) {
+			status = input_error(input, err, "more than %d lines", LINE_LIMIT);
+			break;
+		}
 		line = skip_blanks(line);
 		if (!*line || *line == '#')
 			continue;

@@ -1,4 +1,5 @@
-/* Takes any bytes through a reader and through all that uses its result. False if it refuses them. */
+/* Takes any bytes through a reader and through all that uses its result. False if it refuses them.
+ */
 #pragma once
 
 #include <stdbool.h>

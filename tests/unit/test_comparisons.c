@@ -35,7 +35,8 @@ static void open_site(struct site *site)
 			LIST_ADD(&site->plan->links,
 				 (struct plan_link){
 					 .ends = { planned(site->fabric, port),
-						   planned(site->fabric, fabric_port(site->fabric, port)->peer) },
+						   planned(site->fabric,
+							   fabric_port(site->fabric, port)->peer) },
 					 .end_count = 2 });
 }
 
@@ -49,7 +50,7 @@ static void close_site(struct site *site)
 static port_id random_linked_port(const struct fabric *fabric, uint64_t *seed)
 {
 	for (;;) {
-		port_id port = random_next(seed) % fabric->port_count;
+		port_id port = random_below(seed, fabric->port_count);
 
 		if (fabric_port(fabric, port)->peer != NO_PORT)
 			return port;
@@ -59,7 +60,8 @@ static port_id random_linked_port(const struct fabric *fabric, uint64_t *seed)
 static void shuffle(struct fabric *fabric, uint64_t seed)
 {
 	for (uint64_t left = 1 + seed % 6; left; left--) {
-		port_id a = random_linked_port(fabric, &seed), b = random_linked_port(fabric, &seed);
+		port_id a = random_linked_port(fabric, &seed),
+			b = random_linked_port(fabric, &seed);
 		port_id far_a = fabric_port(fabric, a)->peer, far_b = fabric_port(fabric, b)->peer;
 
 		if (a == b || far_a == b) {
@@ -67,7 +69,7 @@ static void shuffle(struct fabric *fabric, uint64_t seed)
 			continue;
 		}
 		fabric_connect(fabric, a, far_b);
-		if (random_next(&seed) % 4)
+		if (random_below(&seed, 4))
 			fabric_connect(fabric, b, far_a);
 	}
 	fabric_reindex(fabric);
@@ -78,7 +80,8 @@ static void test_every_cable_is_accounted_for_once(void **state)
 {
 	(void)state;
 	for (uint64_t seed = 0; seed < 300; seed++) {
-		size_t counts[CABLING_KIND_COUNT] = { 0 }, changed[CHANGE_KIND_COUNT] = { 0 }, moved;
+		size_t counts[CABLING_KIND_COUNT] = { 0 }, changed[CHANGE_KIND_COUNT] = { 0 },
+		       moved;
 		struct cabling *cabling;
 		struct changes *changes;
 		struct site site;
@@ -89,7 +92,8 @@ static void test_every_cable_is_accounted_for_once(void **state)
 		for (size_t i = 0; i < cabling->findings.count; i++)
 			counts[cabling->findings.items[i].kind]++;
 		moved = 2 * counts[CABLING_SWAPPED] + counts[CABLING_WRONG_PORT];
-		assert_int_equal(cabling->right + moved + counts[CABLING_MISSING], site.plan->links.count);
+		assert_int_equal(cabling->right + moved + counts[CABLING_MISSING],
+				 site.plan->links.count);
 		assert_int_equal(cabling->right + moved + counts[CABLING_UNEXPECTED],
 				 site.fabric->totals.links);
 

@@ -19,9 +19,9 @@ static void damage(exercise_function *exercise, struct bytes good)
 
 	for (int round = 0; round < 150; round++) {
 		char *copy = xmemdup(good.data, good.size);
-		size_t at = random_next(&seed) % good.size;
+		size_t at = random_below(&seed, good.size);
 
-		copy[at] = bytes[random_next(&seed) % sizeof(bytes)];
+		copy[at] = bytes[random_below(&seed, sizeof(bytes))];
 		if (!exercise(copy, round % 3 ? good.size : at, &err))
 			assert_true(text_starts_with(err.message, "file:"));
 		free(copy);

@@ -8,7 +8,7 @@
 #include "fabscope/format/load.h"
 #include "sheet.h"
 
-enum { TITLE_ROW_LIMIT = 1000, ROW_SIZE_LIMIT = 64 * 1024 };
+enum { TITLE_ROW_LIMIT = 1000, LINE_LIMIT = 2 * PLAN_ITEM_LIMIT, ROW_SIZE_LIMIT = 64 * 1024 };
 
 /* A row that outlives the line that it was split from. */
 struct held_row {
@@ -63,6 +63,8 @@ static int next_row(struct rows *rows, struct error *err)
 		char separator = (char)(rows->separator ? rows->separator : csv_separator(line));
 		struct held_row spare = rows->previous;
 
+		if (input_line_number(rows->input) > LINE_LIMIT)
+			return input_error(rows->input, err, "more than %d lines", LINE_LIMIT);
 		if (!line[strspn(line, " \t\",;|")] || (line[0] == '#' && line[1] == ' '))
 			continue;
 		rows->previous = rows->current;
