@@ -73,6 +73,7 @@ struct discovery {
 	struct dataset data;
 	LIST(struct site) sites;
 	LIST(struct jack) jacks;
+	struct index first_looks; /* by the GUID that it names, the port that looks for a new node */
 
 	unsigned wants;		       /* enum data, for the whole fabric */
 	const struct selection *scope; /* of counters */

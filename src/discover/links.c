@@ -386,6 +386,18 @@ static bool names(const struct discovery *discovery, port_id id, port_id other)
 	       jack->claimed_number == fabric_port(discovery->data.fabric, other)->number;
 }
 
+/* Many ports may name one new switch. Only the first looks, so that its agent is not swamped. */
+static bool is_being_met(struct discovery *discovery, port_id id)
+{
+	uint64_t guid = jack_of(discovery, id)->claimed_guid;
+	port_id first = index_get(&discovery->first_looks, guid);
+
+	if (first != INDEX_NONE && first != id && jack_of(discovery, first)->probing)
+		return true;
+	index_put(&discovery->first_looks, guid, id);
+	return false;
+}
+
 /* Where ports name their neighbours, two switches that name each other need no probe. */
 static void find_far_end(struct discovery *discovery, port_id id)
 {
@@ -395,6 +407,10 @@ static void find_far_end(struct discovery *discovery, port_id id)
 			      ? fabric_find_port(fabric, jack->claimed_guid, jack->claimed_number)
 			      : NO_PORT;
 
+	if (far == NO_PORT && jack->claimed_guid && is_being_met(discovery, id)) {
+		lane_add_port(discovery, LANE_NEIGHBORS, id);
+		return;
+	}
 	if (far == NO_PORT || far == id || !reach_can_leave_by(discovery, far) ||
 	    fabric_node_of(fabric, far)->twin != NO_NODE ||
 	    fabric_port(fabric, far)->peer != NO_PORT)

@@ -45,7 +45,7 @@ class LocalPort(Case):
         return json.loads(self.counts.read_text())
 
     def test_any_device_name_will_do_and_nothing_is_written(self):
-        path = fat_tree(12).save(self.folder / "fabric.xml")
+        path = fat_tree(16).save(self.folder / "fabric.xml")
         env = simulated(path, devices="opap134s0", service_us=100, stats=self.counts)
         self.assertIn("<PortStatus>", run("-o", "snapshot", "-s", "-r", "-V", env=env).stdout)
         stats = self.stats()
