@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "fabscope/base/clock.h"
 #include "fabscope/base/verbose.h"
 #include "pieces.h"
 #include "sheet_printer.h"
@@ -187,8 +188,12 @@ static int print_document(const struct document *document, const struct query qu
 			rooted = true;
 		}
 		if (part) {
+			int64_t started_us = clock_us();
+
 			printer->query = &queries[!part->report->keeps_totals];
 			result = print_part(part, i == 0, printer, err);
+			VERBOSE(SUBSYSTEM_REPORT, LEVEL_INFO, "%s took %.3f s", part->report->name,
+				(double)(clock_us() - started_us) / 1e6);
 		}
 	}
 	if (rooted && result == 0)

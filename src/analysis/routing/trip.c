@@ -281,6 +281,9 @@ void trip_trace(struct trip *trip, const struct view *view, port_id from, port_i
 	}
 	judge_way(trip, TRIP_OUT, view);
 	judge_way(trip, TRIP_BACK, view);
+	/* Load alone does not stand out on an idle route, or on a broken one. */
+	if (trip->worst.trouble == HOP_FINE && (trip->worst.amount < 1 || !trip->arrives))
+		trip->worst.amount = 0;
 }
 
 void trip_free(struct trip *trip)
