@@ -3,9 +3,12 @@
 #include <stdio.h>
 
 #include "fabscope/analysis/cable_counters.h"
+#include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/opa_fields.h"
 #include "fabscope/analysis/watch.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/model/cable.h"
+#include "fabscope/model/opa.h"
 
 enum {
 	LABEL_WIDTH = 20,
@@ -66,7 +69,9 @@ static void draw_state(const struct view *view, port_id id, enum counter counter
 		pen_text(pen, ROLE_QUIET, "out of reach");
 	} else if (port->peer == NO_PORT && !port->mute_peer) {
 		pen_text(pen, ROLE_BAD, "down");
-		if (port->physical != PHYSICAL_UNKNOWN && port->physical != PHYSICAL_LINK_UP)
+		if (opa_inactive_reason(view->fabric, id))
+			pen_printf(pen, ROLE_PLAIN, ", %s", opa_inactive_reason(view->fabric, id));
+		else if (port->physical != PHYSICAL_UNKNOWN && port->physical != PHYSICAL_LINK_UP)
 			pen_printf(pen, ROLE_PLAIN, ", %s", physical_state_name(port->physical));
 	} else {
 		pen_text(pen, port->state == STATE_ACTIVE ? ROLE_GOOD : ROLE_NOTICE,
@@ -117,6 +122,22 @@ static void draw_module(const struct view *view, port_id port, enum counter coun
 	(void)counter;
 	if (cable_of_port(view->fabric, port, &cable))
 		pen_printf(pen, ROLE_PLAIN, "%s %s", cable.serial, cable.vendor);
+}
+
+static struct value light_at(struct row *row, port_id port)
+{
+	row_about_port(row, port);
+	return field_value(&field_module_rx_power, row);
+}
+
+/* Cleaning or reseating a connector shows here before it shows in the errors. */
+static void draw_light(const struct view *view, port_id port, enum counter counter, struct pen *pen)
+{
+	struct value dbm = light_at(&(struct row){ .view = view }, port);
+
+	(void)counter;
+	if (dbm.kind == VALUE_REAL)
+		pen_printf(pen, tone_role(dbm.tone), "%.1f dBm on the dimmest lane", dbm.real);
 }
 
 static void draw_titles(const struct view *view, port_id port, enum counter counter,
@@ -230,6 +251,10 @@ void draw_cable_ends(const struct view *view, const port_id ends[2], unsigned sh
 		if (cable_of_port(view->fabric, ends[0], &cable))
 			draw_line(view, ends,
 				  (struct line){ "Cable serial", COUNTER_COUNT, draw_module },
+				  area);
+		if (light_at(&(struct row){ .view = view }, ends[0]).kind)
+			draw_line(view, ends,
+				  (struct line){ "Light received", COUNTER_COUNT, draw_light },
 				  area);
 	}
 	draw_counters(view, ends, show, area);

@@ -104,7 +104,7 @@ static const struct field *const settings[] = {
 	&(struct field){ .title = "Supported", .argument = SUPPORTED, .get = get_setting },
 	&(struct field){ .title = "MTU", .show = SHOW_NUMBER, .argument = MTU, .get = get_setting },
 	&(struct field){ .title = "Last change", .argument = CHANGED, .get = get_setting },
-	&field_down_reason, NULL
+	&field_lanes_in_use, &field_inactive_reason, &field_down_reason, NULL
 };
 
 static const struct field *const module[] = {
@@ -218,6 +218,7 @@ void draw_port_details(struct ui *ui, port_id port, struct history *history, str
 	draw_both_ends(query, ends, "Settings", settings, area);
 	draw_both_ends(query, ends, "Module", module, area);
 	draw_down_log(view->fabric, port, area);
+	draw_both_ends(query, ends, "Partitions and QoS", qos_fields, area);
 	if (query->detail >= DETAIL_RECORDS)
 		draw_port_records(view->fabric, port, area);
 }

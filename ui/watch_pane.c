@@ -93,7 +93,8 @@ static void draw_title(const struct watch_state *state, const struct view *view,
 	const char *label = cable_text(fabric, watch->home[0], PORT_CABLE_LABEL);
 	const char *length = cable_text(fabric, watch->home[0], PORT_CABLE_LENGTH);
 	const char *cage = fabric_port_text(fabric, watch->ends[0], PORT_CAGE_LABEL);
-	bool lit = view->status.beacon != NO_PORT;
+	bool lit = view->status.beacon != NO_PORT &&
+		   (view->status.beacon == watch->ends[0] || view->status.beacon == watch->ends[1]);
 	char buffer[CELL_SIZE];
 
 	if (lit || state->bell) {
@@ -248,6 +249,10 @@ static void want(struct pane *pane, struct interest *interest)
 		if (watch->verdict == VERDICT_MOVED)
 			LIST_ADD(&interest->watched, watch->ends[0]);
 	}
+	/* For what the modules say. */
+	for (size_t end = 0; current && end < 2 && current->watch.ends[end] != NO_PORT; end++)
+		LIST_ADD(&interest->opened,
+			 fabric_port(ui_view(pane->ui)->fabric, current->watch.ends[end])->node);
 	if (!current || current->watch.verdict != VERDICT_DOWN)
 		return;
 

@@ -79,6 +79,24 @@ static struct value get_down_reason(struct row *row, const struct field *field)
 	return value_text(opa_down_describe(own, neighbor, row->scratch, sizeof(row->scratch)));
 }
 
+static struct value get_inactive_reason(struct row *row, const struct field *field)
+{
+	(void)field;
+	return value_text(opa_inactive_reason(row->view->fabric, row->port));
+}
+
+static struct value get_lanes_in_use(struct row *row, const struct field *field)
+{
+	const struct port *port = fabric_port(row->view->fabric, row->port);
+
+	(void)field;
+	if (port_true_rate(port).width == port->rate.width)
+		return value_none();
+	return value_toned(value_printf(row, "%u out, %u in, of %u trained", port->lanes_out,
+					port->lanes_in, port->rate.width),
+			   TONE_WARNING);
+}
+
 enum { KIND, LENGTH, VENDOR, PART, REVISION, SERIAL, DATE };
 
 static struct value get_identity(struct row *row, const struct field *field)
@@ -145,6 +163,8 @@ const struct field field_down_reason = {
 	"down_reason",	 "Last down", "Why the link last went down", SHOW_TEXT, 16, 0,
 	get_down_reason, is_omni_path
 };
+const struct field field_inactive_reason = { .title = "Not active", .get = get_inactive_reason };
+const struct field field_lanes_in_use = { .title = "Lanes in use", .get = get_lanes_in_use };
 const struct field field_module_kind = { "module_kind", "Kind",	    "Copper or optical",
 					 SHOW_TEXT,	14,	    KIND,
 					 get_identity,	has_modules };

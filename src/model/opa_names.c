@@ -98,6 +98,23 @@ const char *opa_quality_name(unsigned quality)
 	return name_in(names, COUNT_OF(names), quality);
 }
 
+const char *opa_inactive_reason(const struct fabric *fabric, port_id port)
+{
+	const void *info =
+		port == NO_PORT ? NULL : fabric_port_record(fabric, port, PORT_INFO).data;
+
+	if (!info || fabric->dialect != DIALECT_OPA)
+		return NULL;
+
+	unsigned offline = (unsigned)bits_get(info, OPA_PORT_OFFLINE_REASON);
+	unsigned init = (unsigned)bits_get(info, OPA_PORT_INIT_REASON);
+	enum port_state state = fabric_port(fabric, port)->state;
+
+	if (state == STATE_DOWN)
+		return offline ? opa_offline_reason_name(offline) : NULL;
+	return state != STATE_ACTIVE && init > OPA_INIT_JUST_UP ? opa_init_reason_name(init) : NULL;
+}
+
 static const char *reason_or_number(unsigned reason, struct short_text *number)
 {
 	const char *name = opa_down_reason_name(reason);

@@ -121,6 +121,21 @@ class Demo(Case):
         self.assertEqual((module["module_kind"], module["rx_dbm"]), ("active optical", "-13.98"))
         self.assertGreater(float(module["celsius"]), 30)
 
+    def test_a_ports_details(self):
+        with Terminal("--demo=opa", size=(120, 70)) as terminal:
+            terminal.keys("3", "/", "n129 ")
+            terminal.wait_for("leaf07 +9 .* 3x 25Gb", absent=["n128"])
+            terminal.keys("Enter", "Enter")
+            terminal.wait_for("Lanes in use +4 out, 3 in, of 4 trained +3 out, 4 in", "Part +DAC-", "P_Keys +0x8001 0x7fff 0xffff",
+                              "SC to VL +0-7:0-7 8-31:15", "Low weights by VL +0:255", "Buffers by VL +0:160 15:272 shared:1744")
+
+    def test_a_watched_cable_shows_its_light(self):
+        with Terminal("--demo=opa", size=(120, 40)) as terminal:
+            terminal.keys("4")
+            terminal.wait_for("> GROWING +spine02")
+            terminal.keys("w", "6")
+            terminal.wait_for(r"Light received .* -14\.0 dBm", "quality [23]")
+
     def test_the_managers_records(self):
         self.assertEqual(self.row("downs", "n042 hfi1_0", 1)["reason"], "reboot")
         for report in ("quarantinednodes", "vfinfo"):

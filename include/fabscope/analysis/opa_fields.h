@@ -1,12 +1,14 @@
-/* Fields for what Omni-Path and a cable's module add. Each applies only where there is such data.
- */
+/* Fields for what Omni-Path and a cable's module add. */
 #pragma once
 
 #include "fabscope/analysis/sheet.h"
 
 /* Of the link: the worse of its ends. */
 extern const struct field field_link_quality, field_lanes_lost;
-extern const struct field field_down_reason;
+/* Of the row's port, and only where there is something to tell. */
+extern const struct field field_down_reason, field_inactive_reason, field_lanes_in_use;
+/* For a row that has a port: its partitions and QoS tables. Ended by NULL. */
+extern const struct field *const qos_fields[];
 
 /* Of the module in the row's port. */
 extern const struct field field_module_kind, field_module_length, field_module_vendor;

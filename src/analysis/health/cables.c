@@ -28,16 +28,6 @@ static void add_trouble(struct findings *findings, struct trouble trouble)
 		     trouble_describe(findings->query->view, trouble, detail, sizeof(detail)));
 }
 
-/* Omni-Path's manager notes in PortInfo why it holds a link back. NULL if it does not. */
-static const char *why_held_back(const struct fabric *fabric, port_id id)
-{
-	const void *info = id == NO_PORT ? NULL : fabric_port_record(fabric, id, PORT_INFO).data;
-	unsigned reason =
-		info && fabric->dialect == DIALECT_OPA ? bits_get(info, OPA_PORT_INIT_REASON) : 0;
-
-	return reason > OPA_INIT_JUST_UP ? opa_init_reason_name(reason) : NULL;
-}
-
 static void check_state(struct findings *findings, port_id id)
 {
 	const struct port *port = fabric_port(findings->fabric, id);
@@ -53,9 +43,9 @@ static void check_state(struct findings *findings, port_id id)
 	if (port->state != STATE_INIT && port->state != STATE_ARMED)
 		return;
 
-	const char *why = why_held_back(findings->fabric, id);
+	const char *why = opa_inactive_reason(findings->fabric, id);
 
-	if (why || (why = why_held_back(findings->fabric, port->peer))) {
+	if (why || (why = opa_inactive_reason(findings->fabric, port->peer))) {
 		finding.advice = "Read the fabric manager's log, and -o quarantinednodes";
 		findings_add(findings, finding, "held back by the fabric manager: %s", why);
 	} else if (clock_ms() - port->changed_ms > ACTIVATION_MS) {
