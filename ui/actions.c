@@ -42,7 +42,7 @@ static void ask_theme(struct ui *ui)
 	struct names names = { 0 };
 	struct menu_spec menu = { .title = "Theme", .chosen = theme_chosen };
 
-	theme_list(&names);
+	ui_list_themes(&names);
 
 	struct menu_item *items = xcalloc(names.count, sizeof(*items));
 

@@ -1,6 +1,7 @@
 #include "cable_view.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/fields.h"
@@ -152,7 +153,7 @@ static void draw_titles(const struct view *view, port_id port, enum counter coun
 		return;
 	pen_cell(pen, ROLE_QUIET, "new", NUMBER_WIDTH, ALIGN_RIGHT);
 	if (seconds > 4)
-		pen_printf(pen, ROLE_QUIET, seconds > 9 ? " last %d s" : " %d s", seconds);
+		pen_printf(pen, ROLE_QUIET, seconds >= 8 ? " last %d s" : " %d s", seconds);
 }
 
 static void draw_amount(struct value value, enum show show, struct pen *pen)
@@ -162,8 +163,14 @@ static void draw_amount(struct value value, enum show show, struct pen *pen)
 	if (value.kind == VALUE_UINT && !value.uint)
 		value.tone = TONE_QUIET;
 	if (draw_width(value_format(value, show, buffer)) >= NUMBER_WIDTH && value.uint) {
+		struct short_text scaled = text_scaled((double)value.uint);
+		char *point = strchr(scaled.text, '.');
+
+		/* The mark takes the room of the decimals. */
+		if (point && value.kind != VALUE_UINT)
+			memmove(point, point + strspn(point, ".0123456789"), 2);
 		snprintf(buffer, sizeof(buffer), "%s%s%s", show == SHOW_CHANGE ? "+" : "",
-			 text_scaled((double)value.uint).text,
+			 scaled.text,
 			 value.kind == VALUE_SATURATED ? " max"
 			 : value.kind == VALUE_CLEARED ? " clr"
 						       : "");
@@ -173,6 +180,18 @@ static void draw_amount(struct value value, enum show show, struct pen *pen)
 	} else {
 		pen_value(pen, value, show, NUMBER_WIDTH);
 	}
+}
+
+/* Only damage is recorded on a port that is not watched. */
+static bool has_history(const struct view *view, port_id port, enum counter counter)
+{
+	size_t count;
+	const struct counter_step *steps = counters_history(view->counters, port, &count);
+
+	while (count-- > 0)
+		if (steps[count].counter == counter)
+			return true;
+	return false;
 }
 
 static void draw_counter(const struct view *view, port_id port, enum counter counter,
@@ -189,7 +208,7 @@ static void draw_counter(const struct view *view, port_id port, enum counter cou
 		gained.tone = TONE_BAD;
 	draw_amount(gained.kind == VALUE_UNANSWERED && !gained.uint ? value_none() : gained,
 		    SHOW_CHANGE, pen);
-	if (gained.uint || is_damage)
+	if (is_damage || (gained.uint && has_history(view, port, counter)))
 		draw_history(view, port, counter, is_damage ? ROLE_BAD : ROLE_GRAPH, pen);
 }
 

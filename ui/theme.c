@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "fabscope/base/settings.h"
+#include "fabscope/ui/ui.h"
 
 static const char dark[] = {
 #include "dark.ini.inc"
@@ -182,7 +183,7 @@ int theme_load(struct theme *theme, const char *name, struct error *err)
 	return result;
 }
 
-void theme_list(struct names *names)
+void ui_list_themes(struct names *names)
 {
 	char *pattern = settings_user_path("themes/*.ini");
 	glob_t found;

@@ -58,5 +58,3 @@ struct theme {
 int theme_load(struct theme *theme, const char *name, struct error *err);
 /* Adds the roles that a theme file sets. */
 int theme_read(struct theme *theme, struct input *input, struct error *err);
-/* Adds the names of the built-in themes and the user's. */
-void theme_list(struct names *names);

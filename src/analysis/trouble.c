@@ -185,7 +185,8 @@ static void describe_count(const struct view *view, struct trouble trouble, char
 	length -= trouble.amount == 1 && title[length] == 's';
 	if (at_maximum)
 		snprintf(remark, sizeof(remark), ", at the maximum");
-	else if (trouble.growing && rate.status == COUNTER_KNOWN && rate.per_second > 0)
+	else if (trouble.growing && trouble.counter != COUNTER_LINK_DOWNS &&
+		 rate.status == COUNTER_KNOWN && rate.per_second > 0)
 		snprintf(remark, sizeof(remark), ", %s/s", text_scaled(rate.per_second).text);
 	snprintf(buffer, size, "%s%s %c%.*s%s", trouble.growing ? "+" : "",
 		 (trouble.amount < 10000000 ? text_count(trouble.amount)

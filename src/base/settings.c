@@ -75,29 +75,35 @@ struct ini_reading {
 	struct input *input;
 	struct error *err;
 	bool failed;
+	char *long_line;
 };
 
-/* libinih would split a long line in silence, and take an indented one for a continuation. */
+/*
+ * libinih would take an indented line for a continuation, and split a long one in silence. So it
+ * gets only the start of a long one, and the value comes from the line itself.
+ */
 static char *next_line(char *buffer, int size, void *context)
 {
 	struct ini_reading *reading = context;
 	char *line;
 	int got = reading->failed ? -1 : input_line(reading->input, &line, reading->err);
 
-	if (got > 0) {
-		line = text_trim(line);
-		if (*line == '#' || *line == ';')
-			*line = '\0';
-		if (strlen(line) + 3 > (size_t)size)
-			got = input_error(reading->input, reading->err,
-					  "the line is longer than the limit of %d bytes",
-					  size - 3);
-	}
 	reading->failed = got < 0;
 	if (got <= 0)
 		return NULL;
-	snprintf(buffer, size, "%s\n", line);
+	line = text_trim(line);
+	reading->long_line = strlen(line) + 3 > (size_t)size ? line : NULL;
+	snprintf(buffer, size, "%.*s\n", size - 3, line);
 	return buffer;
+}
+
+static const char *value_in(char *line)
+{
+	char *value = line + strcspn(line, "=:") + 1, *comment = strstr(value, " ;");
+
+	if (comment)
+		*comment = '\0';
+	return text_trim(value);
 }
 
 static int take_setting(void *context, const char *section, const char *key, const char *value)
@@ -118,7 +124,8 @@ static int take_setting(void *context, const char *section, const char *key, con
 				 input_line_number(reading->input));
 	char *padded = xstrdup(section);
 
-	settings_set(reading->settings, text_trim(padded), key, value, origin);
+	settings_set(reading->settings, text_trim(padded), key,
+		     reading->long_line ? value_in(reading->long_line) : value, origin);
 	free(padded);
 	free(origin);
 	return 1;
@@ -126,7 +133,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 
 int settings_read(struct settings *settings, struct input *input, struct error *err)
 {
-	struct ini_reading reading = { settings, input, err, false };
+	struct ini_reading reading = { settings, input, err, false, NULL };
 	int bad_line = ini_parse_stream(next_line, &reading, take_setting, &reading);
 
 	if (reading.failed)

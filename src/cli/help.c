@@ -4,6 +4,7 @@
 
 #include "fabscope/base/verbose.h"
 #include "fabscope/focus/focus.h"
+#include "fabscope/ui/ui.h"
 #include "options.h"
 
 enum { HELP_COLUMN = 27 };
@@ -63,7 +64,8 @@ void help_print(struct out *out)
 	out_str(out, examples);
 	for (enum option_group group = 0; group < GROUP_COUNT; group++)
 		print_group(group, out);
-	out_str(out, "\nOnly -C and -a write to the fabric. In the browser, ? lists the keys.\n");
+	out_str(out,
+		"\nOf these, only -C and -a write to the fabric. In the browser, ? lists the keys.\n");
 }
 
 static void list_options(struct out *out)
@@ -80,6 +82,18 @@ static void list_reports(struct out *out)
 
 	for (size_t i = 0; (report = report_at(i)); i++)
 		out_printf(out, "%s\t%s\n", report->name, report->summary);
+}
+
+static void list_themes(struct out *out)
+{
+	struct names themes = { 0 };
+
+	ui_list_themes(&themes);
+	for (size_t i = 0; i < themes.count; i++) {
+		out_text(out, themes.texts[i]);
+		out_char(out, '\n');
+	}
+	names_free(&themes);
 }
 
 static void list_verbosity(struct out *out)
@@ -102,9 +116,8 @@ int help_list(const char *what, struct out *out, struct error *err)
 		const char *name;
 		void (*print)(struct out *out);
 	} lists[] = {
-		{ "options", list_options },
-		{ "reports", list_reports },
-		{ "points", point_list_kinds },
+		{ "options", list_options },	 { "reports", list_reports },
+		{ "points", point_list_kinds },	 { "themes", list_themes },
 		{ "verbosity", list_verbosity },
 	};
 

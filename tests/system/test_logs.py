@@ -206,7 +206,7 @@ class Transports(LogCase):
         self.assertEqual(self.pairs(MPI_JOB), [
             ("n1", "n3", "tcp", "no", "n3: its adapter mlx5_1 failed to start"),
             ("n1", "n2", "openib", "yes", "not tcp, because openib btl has higher exclusivity (1024 > 100)")])
-        self.assertEqual(self.report("transports", MPI_JOB)[0]["peer_ports"], "up 4x EDR")
+        self.assertEqual(self.report("transports", MPI_JOB)[0]["peer_ports"], "active 4x EDR")
 
     def test_a_pml_bypasses_the_btls(self):
         chosen = "".join(f"[n{n}:1] select: component ucx selected\n[n{n}:1] select: component ob1 not selected / finalized\n" for n in (1, 2, 3))

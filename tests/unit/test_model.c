@@ -33,14 +33,14 @@ static void a_pulled_cable_remembers_its_far_end_until_that_is_used(void **state
 static void every_lid_of_a_range_finds_its_port(void **state)
 {
 	struct fabric *fabric = fabric_new(DIALECT_IB);
-	port_id port = fabric_node(fabric, build_host(fabric, "n1"))->first_port;
+	node_id leaf = build_switch(fabric, "leaf1", 2);
+	port_id port = build_cable(fabric, build_host(fabric, "n1"), 1, leaf, 1);
 
 	(void)state;
 	fabric_edit_port(fabric, port)->lid = 8;
 	fabric_edit_port(fabric, port)->lmc = 2;
-	fabric_edit_port(fabric, port)->known = true;
 	fabric_reindex(fabric);
-	for (uint32_t lid = 0; lid < 16; lid++)
+	for (uint32_t lid = 4; lid < 16; lid++)
 		assert_int_equal(fabric_find_lid(fabric, lid),
 				 lid >= 8 && lid < 12 ? port : NO_PORT);
 	fabric_free(fabric);

@@ -41,3 +41,5 @@ void ui_restore_terminal(void);
 int ui_check_settings(const struct settings *settings, struct error *err);
 /* Adds what those sections hold by default. */
 void ui_default_settings(struct settings *settings);
+/* Adds the names of the built-in themes and the user's. */
+void ui_list_themes(struct names *names);
