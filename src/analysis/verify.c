@@ -204,12 +204,6 @@ struct verification verify_managers(const struct query *query)
 	return finish(&verifier);
 }
 
-unsigned link_mtu(const struct fabric *fabric, port_id port)
-{
-	return MIN(port_mtu_cap(fabric, port),
-		   port_mtu_cap(fabric, fabric_port(fabric, port)->peer));
-}
-
 /* A sheet may give only the width or only the speed. */
 static unsigned wanted_rate(const struct plan_link *link, enum dialect dialect, struct rate found)
 {

@@ -150,7 +150,7 @@ unsigned point_mtu(const struct point *point)
 
 static bool has_mtu_cap(const struct point *point, const struct view *view, port_id id)
 {
-	return is_external(view, id) && port_mtu_cap(view->fabric, id) == point_mtu(point);
+	return is_external(view, id) && link_mtu(view->fabric, id) == point_mtu(point);
 }
 
 static bool has_led(const struct point *point, const struct view *view, port_id id)
@@ -362,7 +362,7 @@ const struct point_kind point_kinds[] = {
 	  WORDS(states), .needs = DATA_PORT_INFO, .port_test = has_state },
 	{ "portphysstate", "STATE", "ports in this physical state, as polling or linkup",
 	  WORDS(physical_states), .needs = DATA_PORT_INFO, .port_test = has_physical_state },
-	{ "mtucap", "BYTES", "ports whose largest MTU is this",
+	{ "mtucap", "BYTES", "links whose largest MTU is this",
 	  .type = VALUE_NUMBER, .most = UINT16_MAX, .needs = DATA_PORT_INFO,
 	  .port_test = has_mtu_cap,
 	  .planned = PLANNED_MTU },

@@ -13,15 +13,15 @@ static bool lists_pairs(const struct point *point)
 	return point->kind->select == select_listed_pairs;
 }
 
-/* A hostfile's line may go on with "slots=8" or ":8", and a spreadsheet may have quoted it. */
-static void add_as_host(struct point *point, const char *line)
+/* Words such as a hostfile's "slots=8" are taken for hosts too, and match none. */
+static void add_hosts(struct point *point, char *line)
 {
-	char *host = xstrndup(line + (*line == '"'), strcspn(line + (*line == '"'), " \t:;#\""));
 	const char *mistake;
 	struct error ignored;
 
-	name_list_add(point->list, host, &mistake, &ignored);
-	free(host);
+	line[strcspn(line, "#")] = '\0';
+	while (line)
+		name_list_add(point->list, strsep(&line, " \t:;\""), &mistake, &ignored);
 }
 
 static int take_line(struct point *point, struct input *input, char *line, struct error *err)
@@ -32,7 +32,7 @@ static int take_line(struct point *point, struct input *input, char *line, struc
 		return input_error(input, err, "a list of nodes has at most %d lines", LINE_LIMIT);
 	if (!lists_pairs(point)) {
 		LIST_ADD(&point->lines, xstrdup(line));
-		add_as_host(point, line);
+		add_hosts(point, line);
 		return 0;
 	}
 	if (!colon)

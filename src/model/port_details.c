@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "fabscope/base/alloc.h"
 #include "fabscope/model/ib.h"
 #include "fabscope/model/opa.h"
 
@@ -21,6 +22,13 @@ unsigned port_mtu_cap(const struct fabric *fabric, port_id port)
 	unsigned code = port_field(fabric, port, PORT_INFO, IB_PORT_MTU_CAP, OPA_PORT_MTU_CAP);
 
 	return fabric->dialect == DIALECT_OPA ? opa_mtu_bytes(code) : ib_mtu_bytes(code);
+}
+
+unsigned link_mtu(const struct fabric *fabric, port_id port)
+{
+	port_id peer = fabric_port(fabric, port)->peer;
+
+	return MIN(port_mtu_cap(fabric, port), port_mtu_cap(fabric, peer == NO_PORT ? port : peer));
 }
 
 uint64_t port_subnet_prefix(const struct fabric *fabric, port_id port)

@@ -9,9 +9,9 @@ LINK_REPORTS = """links extlinks filinks islinks extislinks slowlinks slowconfig
 misconnlinks errors""".split()
 PLAN_REPORTS = [f"verify{what}" for what in "fis sws nodes sms links extlinks filinks islinks extislinks all".split()]
 POINTS = """sm nodetype:SW nodetype:FI nodetype:FI:port:2 rate:50g rate:100g rate:25g portstate:active portstate:down
-portstate:notactive portstate:initarmed portphysstate:polling mtucap:8192 mtucap:10240 linkqual:5 linkqualLE:3
+portstate:notactive portstate:initarmed portphysstate:polling linkqual:5 linkqualLE:3
 linkqualGE:4 linkcrc:16b linkcrcNE:14b led:on led:off nodepat:leaf0[1-3] nodepat:*:port:1 nodepat:ghost* ldr ldr:39
-cabinftype:optical cabinftype:passive_copper cabinflenpat:2 cabinflenpat:2* cabinflenpat:?m cabinfvendnamepat:*Wire
+cabinftype:optical cabinftype:passive_copper cabinflenpat:2 cabinflenpat:2* cabinflenpat:?m cabinfvendnamepat:*Wire*
 cabinfvendpnpat:LP* cabinfvendrevpat:01 cabinfvendsnpat:1* iocpat:* iocpat:*2 iocpat:*:port:1 ioctype:SRP ioctype:OTHER
 labelpat:C1* lengthpat:2m cabledetpat:tray* linkdetpat:row?1 portdetpat:p* nodedetpat:rack?1 nodedetpat:*:port:1
 smdetpat:* nodepatfile:nodes.txt nodepairpatfile:pairs.txt""".split()

@@ -54,6 +54,3 @@ struct verification verify_nodes(const struct query *query, enum node_type type)
 struct verification verify_managers(const struct query *query);
 struct verification verify_links(const struct query *query, enum link_scope scope);
 void verification_free(struct verification *verification);
-
-/* The smaller of the MTUs that the link's ends support, or 0. */
-unsigned link_mtu(const struct fabric *fabric, port_id port);

@@ -5,6 +5,8 @@
 
 /* The largest MTU that the port supports, in bytes. 0 if the source does not say. */
 unsigned port_mtu_cap(const struct fabric *fabric, port_id port);
+/* The same for both ends of its link together, if it has one. */
+unsigned link_mtu(const struct fabric *fabric, port_id port);
 /* The port's own, else the fabric's, else the default one. */
 uint64_t port_subnet_prefix(const struct fabric *fabric, port_id port);
 bool port_led_is_on(const struct fabric *fabric, port_id port);

@@ -188,19 +188,30 @@ static void show_section(struct printer *printer, enum shortfall first, enum sho
 	free(slow.links.ports.items);
 }
 
+/* Up to three reports of a run have the same section, and a JSON object cannot repeat a name. */
+static void begin_section(struct printer *printer, enum slow_report which)
+{
+	static const char *const numbered[][2] = { { "LinksConfig2", "LinksConfig3" },
+						   { "LinksMismatched2" } };
+	const char *element = reports[which].element;
+	unsigned earlier = which < MISCONFIG ? 0 : printer->repeats[which - MISCONFIG]++;
+
+	if (earlier && printer->options->form == FORM_JSON)
+		element = numbered[which - MISCONFIG][earlier - 1];
+	begin_titled(printer, element, reports[which].title);
+}
+
 int report_slow_links(struct printer *printer, const struct report *report, struct error *err)
 {
 	enum shortfall first = reports[report->variant].first;
 
 	(void)err;
-	begin_titled(printer, reports[report->variant].element, reports[report->variant].title);
+	begin_section(printer, report->variant);
 	show_focus(printer);
 	for (enum shortfall each = first; each <= reports[report->variant].last; each++) {
-		enum slow_report own = sections[each].own_report;
-
 		if (each != first && printer->tree) {
 			tree_close(printer->tree);
-			begin_titled(printer, reports[own].element, reports[own].title);
+			begin_section(printer, sections[each].own_report);
 		}
 		show_section(printer, first, each);
 	}

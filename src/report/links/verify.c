@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "fabscope/analysis/verify.h"
+#include "fabscope/model/port_details.h"
 #include "planned.h"
 
 #define TAKEN "Duplicate Port in input or incorrectly cabled"
@@ -234,6 +235,12 @@ static void show_found_link(struct printer *printer, const struct subject *subje
 		tree_close(printer->tree);
 }
 
+/* In JSON, members of one name form one array, so they must be neighbours. */
+static bool is_json(const struct printer *printer)
+{
+	return printer->tree && printer->tree->syntax == TREE_JSON;
+}
+
 static void show_real_far_end(struct printer *printer, const struct verdict *verdict)
 {
 	bool first_found = verdict->ends[0].place.port != NO_PORT;
@@ -241,9 +248,11 @@ static void show_real_far_end(struct printer *printer, const struct verdict *ver
 	struct verdict_end far = { .place.port =
 					   fabric_port(printer_fabric(printer), found)->peer };
 
+	if (far.place.port != NO_PORT && is_json(printer))
+		show_found_end(printer, "", &far, 0);
 	say(printer, 0, "Incorrect Link, %s port %s", first_found ? "2nd" : "1st",
 	    far.place.port == NO_PORT ? "not found" : "found to be:");
-	if (far.place.port != NO_PORT)
+	if (far.place.port != NO_PORT && !is_json(printer))
 		show_found_end(printer, "", &far, 0);
 }
 
@@ -284,10 +293,9 @@ static void put_count(struct printer *printer, size_t count, const char *before,
 	tree_uint(printer->tree, element, count);
 }
 
-static void show_verdicts(struct printer *printer, const struct subject *subject, bool of_plan,
-			  const struct verdicts *verdicts)
+static void show_faults(struct printer *printer, const struct subject *subject, bool of_plan,
+			const struct verdicts *verdicts)
 {
-	const char *side = of_plan ? "Input" : "Fabric";
 	int detail = printer->query->detail - 1;
 	char title[128];
 
@@ -304,6 +312,13 @@ static void show_verdicts(struct printer *printer, const struct subject *subject
 		if (!printer->tree)
 			out_char(printer->out, '\n');
 	}
+}
+
+static void show_checked(struct printer *printer, const struct subject *subject, bool of_plan,
+			 const struct verdicts *verdicts)
+{
+	const char *side = of_plan ? "Input" : "Fabric";
+
 	if (!printer->tree) {
 		out_printf(printer->out, "%zu of %zu %s %ss Checked\n\n", verdicts->checked,
 			   verdicts->total, side, subject->noun);
@@ -374,8 +389,13 @@ static int show_report(struct printer *printer, const struct subject *subject, i
 		 : subject->part == PLAN_LINKS ? verify_links(query, variant)
 					       : verify_managers(query);
 	show_planned_focus(printer, subject->part);
-	show_verdicts(printer, subject, false, &result.of_fabric);
-	show_verdicts(printer, subject, true, &result.of_plan);
+	show_faults(printer, subject, false, &result.of_fabric);
+	if (!is_json(printer))
+		show_checked(printer, subject, false, &result.of_fabric);
+	show_faults(printer, subject, true, &result.of_plan);
+	if (is_json(printer))
+		show_checked(printer, subject, false, &result.of_fabric);
+	show_checked(printer, subject, true, &result.of_plan);
 	show_totals(printer, subject, &result);
 	end_report(printer);
 	verification_free(&result);
