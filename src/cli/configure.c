@@ -32,7 +32,7 @@ static const struct number_setting {
 	  offsetof(struct discover_options, visible_interval_ms) },
 };
 
-static const char *const paths[] = { "node_name_map", "m_key_file" };
+static const char *const paths[] = { "node_name_map", "m_key_file", "sa_key_file" };
 
 static bool is_among(const char *word, const char *const *words, size_t count)
 {
@@ -190,6 +190,8 @@ static int apply_all(const struct options *options, struct configuration *config
 		if (verbose_configure(options->verbosity.items[i], err) < 0)
 			return error_prefix(err, "--verbose");
 	configuration->discovery.m_key_path = settings_text(settings, "fabric", "m_key_file", NULL);
+	configuration->discovery.sa_key_path =
+		settings_text(settings, "fabric", "sa_key_file", NULL);
 	if (options->thresholds &&
 	    read_thresholds(options->thresholds, configuration->thresholds, err) < 0)
 		return -1;

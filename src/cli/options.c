@@ -11,6 +11,7 @@ enum {
 	KEY_NO_FABRIC,
 	KEY_NAME_MAP,
 	KEY_M_KEY,
+	KEY_SA_KEY,
 	KEY_WINDOW,
 	KEY_TIMEOUT,
 	KEY_CSV,
@@ -38,6 +39,7 @@ const struct option_spec option_specs[] = {
 	{ KEY_NO_FABRIC, "no-fabric", NULL, GROUP_SOURCE, "read the logs alone, even on a host with a port" },
 	{ KEY_NAME_MAP, "node-name-map", "FILE", GROUP_SOURCE, "names for nodes, by GUID" },
 	{ KEY_M_KEY, "m-key-file", "FILE", GROUP_SOURCE, "the M_Key, or OpenSM's guid2mkey" },
+	{ KEY_SA_KEY, "sa-key-file", "FILE", GROUP_SOURCE, "the SA's key, for the members of groups" },
 	{ KEY_WINDOW, "window", "N", GROUP_SOURCE, "SMPs in flight (8)" },
 	{ KEY_TIMEOUT, "timeout", "MS", GROUP_SOURCE, "how long to wait for each reply" },
 
@@ -88,6 +90,7 @@ static const struct {
 } setting_options[] = {
 	{ KEY_NAME_MAP, "fabric", "node_name_map", "--node-name-map" },
 	{ KEY_M_KEY, "fabric", "m_key_file", "--m-key-file" },
+	{ KEY_SA_KEY, "fabric", "sa_key_file", "--sa-key-file" },
 	{ KEY_WINDOW, "fabric", "window", "--window" },
 	{ KEY_TIMEOUT, "fabric", "timeout_ms", "--timeout" },
 	{ KEY_THEME, "ui", "theme", "--theme" },

@@ -104,12 +104,23 @@ static bool got_groups(struct job *job, const struct ask *ask, struct bytes payl
 	return true;
 }
 
+static bool names_a_member(struct bytes members)
+{
+	for (size_t at = 0; at < members.size; at += MCMEMBER_SIZE)
+		if (bits_get((const uint8_t *)members.data + at, MCMEMBER_PORT_GUID))
+			return true;
+	return false;
+}
+
 static void store_groups(struct job *job)
 {
 	struct discovery *discovery = discovery_of(job);
 	struct bytes members = blob_bytes(discovery->members);
 
-	fabric_set_record(job->fabric, FABRIC_GROUP_MEMBERS, members.data, members.size);
+	if (fabric_set_record(job->fabric, FABRIC_GROUP_MEMBERS, members.data, members.size) &&
+	    members.size && !discovery->sa_key && !names_a_member(members))
+		VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN,
+			"multicast groups are shown without their members, which the SA may keep from anyone without its key: see --sa-key-file");
 	blob_release(discovery->members);
 	discovery->members = NULL;
 }

@@ -20,6 +20,7 @@ enum lane_id {
 	LANE_VISIBLE_LINKS,
 	LANE_VISIBLE_COUNTERS,
 	LANE_FETCH,
+	LANE_QOS,   /* a thousand MADs a switch, which other records must not wait for */
 	LANE_LINKS, /* these three go round the whole fabric */
 	LANE_COUNTERS,
 	LANE_REVIEW,
@@ -64,6 +65,7 @@ struct discovery {
 	struct store *store;
 	struct discover_options options; /* with the defaults filled in */
 	struct m_keys *m_keys;
+	uint64_t sa_key;
 	struct engine *engine;
 	const struct dialect_ops *ops; /* NULL until the local port has answered */
 	struct local_state local;
@@ -73,7 +75,8 @@ struct discovery {
 	struct dataset data;
 	LIST(struct site) sites;
 	LIST(struct jack) jacks;
-	struct index first_looks; /* by the GUID that it names, the port that looks for a new node */
+	struct index
+		first_looks; /* by the GUID that it names, the port that looks for a new node */
 
 	unsigned wants;		       /* enum data, for the whole fabric */
 	const struct selection *scope; /* of counters */
@@ -279,10 +282,11 @@ void queue_counters(struct discovery *discovery, node_id node, bool only_unread)
 
 /* fetch.c */
 
-extern const struct task fetch_task;
+extern const struct task fetch_task, qos_task;
 
 /* enum data that is wanted of the node and not fetched yet. */
 unsigned fetch_missing(const struct discovery *discovery, node_id node);
+void queue_fetches(struct discovery *discovery, node_id node);
 /* Starts on whatever is wanted of the fabric as a whole and not fetched yet. */
 void fetch_fabric_data(struct discovery *discovery);
 

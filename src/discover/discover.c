@@ -14,6 +14,19 @@ enum {
 	RESWEEP_LIMIT = 2,
 };
 
+static int load_keys(struct discovery *discovery, struct error *err)
+{
+	const char *m_keys = discovery->options.m_key_path,
+		   *sa_key = discovery->options.sa_key_path;
+
+	if (sa_key && *sa_key && m_keys_load_one(sa_key, &discovery->sa_key, err) < 0)
+		return -1;
+	if (!m_keys || !*m_keys)
+		return 0;
+	discovery->m_keys = m_keys_load(m_keys, err);
+	return discovery->m_keys ? 0 : -1;
+}
+
 struct discovery *discover_new(struct transport transport, struct store *store,
 			       const struct discover_options *options, struct error *err)
 {
@@ -34,8 +47,7 @@ struct discovery *discover_new(struct transport transport, struct store *store,
 				       options->timeout_ms);
 	dataset_init(&discovery->data, DIALECT_IB);
 	if (transport.local_state(transport.context, &discovery->local, err) < 0 ||
-	    (options->m_key_path && *options->m_key_path &&
-	     !(discovery->m_keys = m_keys_load(options->m_key_path, err)))) {
+	    load_keys(discovery, err) < 0) {
 		discover_free(discovery);
 		return NULL;
 	}
@@ -155,7 +167,7 @@ static void want_switches(struct discovery *discovery, const struct interest *wa
 {
 	for (size_t i = 0; i < wanted->switches.count; i++) {
 		site_of(discovery, wanted->switches.items[i])->wanted |= DATA_ROUTES;
-		lane_add_node(discovery, LANE_FETCH, wanted->switches.items[i]);
+		queue_fetches(discovery, wanted->switches.items[i]);
 	}
 }
 

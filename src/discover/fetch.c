@@ -17,6 +17,25 @@ unsigned fetch_missing(const struct discovery *discovery, node_id id)
 	return site->reached ? (discovery->wants | site->wanted) & known & ~site->fetched : 0;
 }
 
+void queue_fetches(struct discovery *discovery, node_id node)
+{
+	unsigned missing = fetch_missing(discovery, node);
+
+	if (discovery->continuous && !discovery->swept)
+		return;
+	if (missing & ~DATA_QOS)
+		lane_add_node(discovery, LANE_FETCH, node);
+	if (missing & DATA_QOS)
+		lane_add_node(discovery, LANE_QOS, node);
+}
+
+/* What is left for the job, of the data that its lane is for. */
+static unsigned left_for(const struct job *job)
+{
+	return fetch_missing(discovery_of(job), job->node) &
+	       (work_of(job)->task == &qos_task ? DATA_QOS : ~DATA_QOS);
+}
+
 static void run_hook(struct job *job)
 {
 	const struct discovery *discovery = discovery_of(job);
@@ -41,12 +60,13 @@ static void fetch_next(struct job *job)
 {
 	struct site *site = site_of(discovery_of(job), job->node);
 
-	site->fetched |= job->data;
+	if (!job->failed || job_wants(job, job->data))
+		site->fetched |= job->data;
 	site->partial = job->failed ? site->partial | job->data : site->partial & ~job->data;
 	job->failed = false;
 	job->data = 0;
 	for (size_t i = 0; i < COUNT_OF(node_order) && !job->data; i++)
-		job->data = fetch_missing(discovery_of(job), job->node) & node_order[i];
+		job->data = left_for(job) & node_order[i];
 	if (!job->data)
 		return;
 	run_hook(job);
@@ -65,8 +85,7 @@ static void read_switch(struct job *job)
 	struct discovery *discovery = discovery_of(job);
 	bool just_read = !discovery->swept && job_wants(job, DATA_PORT_INFO);
 
-	if (job_node(job)->type == NODE_SWITCH && !just_read &&
-	    fetch_missing(discovery, job->node) & ~DATA_IO_UNITS)
+	if (job_node(job)->type == NODE_SWITCH && !just_read && left_for(job) & ~DATA_IO_UNITS)
 		discovery->ops->read_switch(job);
 }
 
@@ -82,13 +101,14 @@ static void fetch(struct job *job)
 
 static void end_fetch(struct job *job)
 {
-	unsigned missing = job->failed ? fetch_missing(discovery_of(job), job->node) : 0;
+	unsigned missing = job->failed ? left_for(job) : 0;
 
 	site_of(discovery_of(job), job->node)->fetched |= missing;
 	site_of(discovery_of(job), job->node)->partial |= missing;
 }
 
 const struct task fetch_task = { fetch, end_fetch, PRIORITY_ASKED, false };
+const struct task qos_task = { fetch, end_fetch, PRIORITY_SWEEP, false };
 
 static void fetch_for_fabric(struct job *job)
 {

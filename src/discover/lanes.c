@@ -15,6 +15,7 @@ static const struct task *const tasks[LANE_COUNT] = {
 	[LANE_VISIBLE_LINKS] = &visible_links_task,
 	[LANE_VISIBLE_COUNTERS] = &visible_counters_task,
 	[LANE_FETCH] = &fetch_task,
+	[LANE_QOS] = &qos_task,
 	[LANE_LINKS] = &links_task,
 	[LANE_COUNTERS] = &counters_task,
 	[LANE_REVIEW] = &review_task,

@@ -162,6 +162,19 @@ struct m_keys *m_keys_load(const char *path, struct error *err)
 	return keys;
 }
 
+int m_keys_load_one(const char *path, uint64_t *key, struct error *err)
+{
+	struct m_keys *keys = xcalloc(1, sizeof(*keys));
+	int result = read_lines(keys, path, take_key, err);
+
+	if (result == 0 && (!keys->has_lone_key || keys->by_port.count))
+		result = error_set(err, "%s: expected one key and nothing else", path);
+	if (result == 0)
+		*key = keys->keys.items[0].value;
+	m_keys_free(keys);
+	return result;
+}
+
 void m_keys_free(struct m_keys *keys)
 {
 	if (!keys)

@@ -22,5 +22,7 @@ struct m_key_target {
  * the GUID beyond each port before anything has answered there.
  */
 struct m_keys *m_keys_load(const char *path, struct error *err);
+/* Reads a file of one key. */
+int m_keys_load_one(const char *path, uint64_t *key, struct error *err);
 void m_keys_free(struct m_keys *keys); /* accepts NULL */
 uint64_t m_keys_choose(const struct m_keys *keys, const struct m_key_target *target);

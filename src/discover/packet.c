@@ -201,6 +201,8 @@ static bool address(const struct discovery *discovery, struct pending *pending,
 		return direct(discovery, pending, packet->mad);
 	}
 	packet->to.sl = local->sm_sl;
+	if (is_for_sa(ask) && ask->attribute == SA_MEMBER_RECORD)
+		bits_set(packet->mad, SA_SM_KEY, discovery->sa_key);
 	if (!is_for_sa(ask))
 		packet->to.lid = lid_for(discovery, ask->port);
 	else if (can_address(discovery, discovery->data.fabric->local_port))
@@ -218,7 +220,8 @@ bool packet_build(struct request *request, struct packet *packet)
 	if (ask->needed && !ask->needed(job, ask))
 		return false;
 	write_header(form_of(discovery, ask), ask, packet);
-	if (address(discovery, pending, packet))
+	/* The reader may have moved on. */
+	if ((!job->data || job_wants(job, job->data)) && address(discovery, pending, packet))
 		return true;
 	job->failed = true;
 	return false;

@@ -101,9 +101,11 @@ static void set_silence(struct discovery *discovery, node_id id, bool at_fault)
 	if (site->reached ? site->told_silent : at_fault)
 		link_tell(discovery, site->reached ? JOURNAL_NODE_ANSWERS : JOURNAL_NODE_SILENT,
 			  first, 0, 0);
-	site->told_silent = !site->reached && at_fault;
-	if (site->reached)
+	/* What was only cut off, which may be the whole fabric, waits for the next review. */
+	if (site->reached && (site->told_silent || !site->described))
 		explore_whole_node(discovery, id);
+	discovery->review_due |= site->reached && !site->told_silent;
+	site->told_silent = !site->reached && at_fault;
 }
 
 static void settle_adapter(struct discovery *discovery, node_id id)

@@ -3,8 +3,6 @@
 
 #include "core.h"
 
-#define SWEPT_DATA (DATA_PORT_INFO | DATA_LIDS | DATA_MANAGERS | DATA_DOWN_PORTS)
-
 static const char *m_key_advice(const struct discovery *discovery)
 {
 	return discovery->m_keys ? "the M_Key that was given may be wrong"
@@ -57,7 +55,8 @@ static void describe_fabric_problem(const struct discovery *discovery, char *tex
 			 "cannot be read",
 			 discovery->local.name);
 	else if (fabric->cut_short & from_sa)
-		snprintf(text, size, "the subnet administrator's answer is missing or cut short");
+		snprintf(text, size, "the subnet administrator's answer is missing or cut short%s",
+			 discovery->sa_key ? "; its key may be wrong" : "");
 	else if (fabric->cut_short)
 		snprintf(text, size, "some nodes did not give all that was asked of them");
 }
@@ -66,12 +65,12 @@ static void update_data(struct discovery *discovery)
 {
 	struct fabric *fabric = discovery->data.fabric;
 	unsigned missing = discovery->fabric_fetching, partial = discovery->fabric_partial;
-	unsigned awaited = discovery->wants & ~SWEPT_DATA;
 
 	FOR_EACH_NODE(fabric, node) {
-		partial |= site_of(discovery, node)->partial;
-		if (awaited & ~DATA_COUNTERS || !lane_is_idle(discovery, LANE_FETCH))
-			missing |= fetch_missing(discovery, node);
+		const struct site *site = site_of(discovery, node);
+
+		partial |= site->partial & (discovery->wants | site->wanted | DATA_PORT_INFO);
+		missing |= fetch_missing(discovery, node);
 	}
 	missing |= discovery->wants & (discovery->ops->fabric_data | DATA_GROUPS) &
 		   ~discovery->fabric_fetched;
@@ -101,8 +100,8 @@ void discovery_publish(struct discovery *discovery)
 		status->phase = PHASE_AT_REST;
 	status->sweep_done = sweep->done;
 	status->sweep_total = sweep->added;
-	status->fetch_done = discovery->lanes[LANE_FETCH].done;
-	status->fetch_total = discovery->lanes[LANE_FETCH].added;
+	status->fetch_done = discovery->lanes[LANE_FETCH].done + discovery->lanes[LANE_QOS].done;
+	status->fetch_total = discovery->lanes[LANE_FETCH].added + discovery->lanes[LANE_QOS].added;
 	status->mads_sent = totals.sent;
 	status->mads_lost = totals.lost;
 	status->sets_sent = totals.sets;

@@ -165,6 +165,9 @@ static void explore(struct job *job)
 
 	if (!discovery->swept)
 		work_of(job)->priority = PRIORITY_SWEEP;
+	else if (queue_length(&discovery->lanes[LANE_EXPLORE].nodes))
+		work_of(job)->priority =
+			PRIORITY_ASKED; /* a flood of news must not freeze the screen */
 	if (site_of(discovery, job->node)->reached)
 		read_node(job, !site_of(discovery, job->node)->described);
 }
@@ -173,8 +176,7 @@ void follow_up(struct discovery *discovery, node_id node)
 {
 	if (discovery->wants & DATA_COUNTERS)
 		queue_counters(discovery, node, true);
-	if (fetch_missing(discovery, node) && (discovery->swept || !discovery->continuous))
-		lane_add_node(discovery, LANE_FETCH, node);
+	queue_fetches(discovery, node);
 }
 
 static void end_explore(struct job *job)

@@ -162,8 +162,7 @@ static void refresh_visible(struct watch *watch)
 static void fetch_again(struct discovery *discovery, node_id node, unsigned data)
 {
 	site_of(discovery, node)->fetched &= ~data;
-	if (discovery->swept && fetch_missing(discovery, node))
-		lane_add_node(discovery, LANE_FETCH, node);
+	queue_fetches(discovery, node);
 }
 
 static void fetch_all_again(struct discovery *discovery, unsigned data)
@@ -283,7 +282,7 @@ static void plan_rounds(struct watch *watch)
 		[ROUND_VISIBLE] = { refresh_visible, unit, LANE_COUNT, true, 0 },
 		[ROUND_LINKS] = { sweep_links, unit * 5 / 2, LANE_LINKS, false, 0 },
 		[ROUND_COUNTERS] = { sweep_counters, unit * 5, LANE_COUNTERS, false, 0 },
-		[ROUND_OPENED] = { refresh_opened, unit * 5, LANE_FETCH, false, 0 },
+		[ROUND_OPENED] = { refresh_opened, unit * 10, LANE_FETCH, false, 0 },
 		[ROUND_REVIEW] = { review, unit * 20, LANE_REVIEW, false, 0 },
 	};
 

@@ -8,12 +8,13 @@
 
 /* Zero means the default, for each. */
 struct discover_options {
-	unsigned smp_window; /* --window: 8 */
-	unsigned timeout_ms; /* --timeout */
-	unsigned mads_per_second; /* after the first sweep: 2,000 */
+	unsigned smp_window;	      /* --window: 8 */
+	unsigned timeout_ms;	      /* --timeout */
+	unsigned mads_per_second;     /* after the first sweep: 2,000 */
 	unsigned watched_interval_ms; /* 250 */
 	unsigned visible_interval_ms; /* 1,000 */
-	const char *m_key_path; /* one key, or OpenSM's guid2mkey */
+	const char *m_key_path;	      /* one key, or OpenSM's guid2mkey */
+	const char *sa_key_path;      /* one key, without which the SA names no member of a group */
 };
 
 struct discovery;

@@ -4,6 +4,7 @@
 #include "reads.h"
 
 enum { VENDOR_MELLANOX = 0x02c9, VENDOR_BULL = 0x119f };
+enum { VENDOR_INFO_UNTRIED, VENDOR_INFO_GIVEN, VENDOR_INFO_LACKING };
 
 static bool got_manager(struct job *job, const struct ask *ask, struct bytes payload)
 {
@@ -62,25 +63,36 @@ static bool got_vendor_info(struct job *job, const struct ask *ask, struct bytes
 {
 	fabric_set_port_record(job->fabric, ask->port, PORT_VENDOR_INFO, payload.data,
 			       IB_VENDOR_INFO_SIZE);
+	job_notes(job, job->node)->words[NOTE_VENDOR_INFO] = VENDOR_INFO_GIVEN;
 	report(job, ask->port);
 	return true;
 }
 
 static void no_vendor_info(struct job *job, const struct ask *ask, unsigned status)
 {
-	if (status)
-		job_notes(job, job->node)->words[NOTE_NO_VENDOR_INFO] = true;
+	uint32_t *note = &job_notes(job, job->node)->words[NOTE_VENDOR_INFO];
+
+	(void)status;
+	if (*note == VENDOR_INFO_UNTRIED)
+		*note = VENDOR_INFO_LACKING;
 	report(job, ask->port);
 }
 
 /* Only one vendor's chips have FDR10, and the attribute's number may mean anything to others. */
+static bool has_mellanox_chip(const struct node *node)
+{
+	bool is_connectx = node->device_id >= 0x1003 && node->device_id <= 0x101b;
+	bool is_switchx = node->device_id >= 0xc738 && node->device_id <= 0xc73b;
+
+	return node->vendor_id == VENDOR_MELLANOX || node->vendor_id == VENDOR_BULL ||
+	       is_connectx || is_switchx;
+}
+
 static bool may_be_fdr10(struct job *job, port_id port)
 {
-	uint32_t vendor = job_node(job)->vendor_id;
-
-	return (vendor == VENDOR_MELLANOX || vendor == VENDOR_BULL) &&
-	       fabric_port(job->fabric, port)->number &&
-	       !job_notes(job, job->node)->words[NOTE_NO_VENDOR_INFO] &&
+	return has_mellanox_chip(job_node(job)) && fabric_port(job->fabric, port)->number &&
+	       (job_notes(job, job->node)->words[NOTE_VENDOR_INFO] != VENDOR_INFO_LACKING ||
+		job_is_review(job)) &&
 	       ib_may_be_fdr10(source_of(job, port));
 }
 
@@ -99,7 +111,8 @@ static bool got_port(struct job *job, const struct ask *ask, struct bytes payloa
 	bool changed =
 		fabric_set_port_record(job->fabric, ask->port, PORT_INFO, info, sizeof(info));
 
-	if (may_be_fdr10(job, ask->port) && (changed || job_is_review(job)))
+	if (may_be_fdr10(job, ask->port) &&
+	    (changed || job_is_review(job) || !source_of(job, ask->port).vendor_info))
 		job_ask(job, &(struct ask){ .port = ask->port,
 					    .attribute = SMP_VENDOR_PORT_INFO,
 					    .modifier = ask->modifier,

@@ -4,7 +4,7 @@
 #include "../dialect.h"
 #include "fabscope/model/ib.h"
 
-enum { NOTE_COUNTER_CAPABILITIES, NOTE_COUNTER_AGENT_KNOWN, NOTE_NO_VENDOR_INFO };
+enum { NOTE_COUNTER_CAPABILITIES, NOTE_COUNTER_AGENT_KNOWN, NOTE_VENDOR_INFO };
 
 void ib_read_ports(struct job *job);
 void ib_read_switch(struct job *job);
