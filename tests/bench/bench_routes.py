@@ -40,8 +40,9 @@ def time_routes(name, line, hosts):
     times = []
     for turn in range(5):
         source, destination = 417 + 37 * turn, hosts - 600 + 70 * turn
-        result(line, b"2/n%05d\rs/n%05d\r" % (source, destination), b"n%05d" % destination)
-        times.append(result(line, b"d", rb"static path"))
+        line.write(b"2/n%05d\rs/n%05d\r" % (source, destination))
+        line.read_for(1)
+        times.append(result(line, b"d", rb"The ways differ|Both ways"))
     figure(name, f"{milliseconds(statistics.median(times))} median {milliseconds(max(times))} at most")
 
 
