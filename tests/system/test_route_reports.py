@@ -5,6 +5,7 @@ import subprocess
 import unittest
 import xml.etree.ElementTree as ElementTree
 
+from preload import peer, simulated
 from program import Case, rows, run
 from snapshots import Snapshot, cable, fat_tree
 
@@ -92,6 +93,16 @@ class BesideOpareport(Case):
         self.assertIn("terminates at the wrong device", run(path, "-o", "validatepgs").stdout)
         for report in ("portgroups", "validatepgs"):
             self.assert_same(path, "-o", report, "-d", 3)
+
+
+class BesideLiveOpareport(Case):
+    def test_on_the_simulator(self):
+        env = simulated(sick_tree().save(self.folder / "tree.xml"))
+        for report in (["route", "-D", "node:leaf04"], ["route", "-D", "lid:7", "-x"], ["portgroups"], ["mcast"], ["mcgroups"]):
+            with self.subTest(report=report):
+                arguments = ["-q", "-m", "-o", *report]
+                self.assertEqual(without_addresses(run(*arguments, env=env).stdout),
+                                 without_addresses(peer("opareport", *arguments, env=env)))
 
 
 class OnSnapshots(Case):

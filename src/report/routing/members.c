@@ -113,10 +113,8 @@ static void put_group(struct printer *printer, const struct member_group *group)
 	tree_hex(tree, "MLID", mcmember_mlid(first, dialect), 8);
 	tree_hex(tree, "P_Key", field_of(first, MCMEMBER_PKEY), 4);
 	tree_uint(tree, "Mtu", opa_mtu_bytes(field_of(first, MCMEMBER_MTU)));
-	tree_text(tree, "Rate", rate_code_word(dialect, field_of(first, MCMEMBER_RATE)).text);
-	tree_uint(tree, "Rate_Int", field_of(first, MCMEMBER_RATE));
-	tree_text(tree, "PktLifeTime", timeout_word(field_of(first, MCMEMBER_LIFETIME)).text);
-	tree_uint(tree, "PktLifeTime_Int", field_of(first, MCMEMBER_LIFETIME));
+	put_rate_and_lifetime(tree, dialect, field_of(first, MCMEMBER_RATE),
+			      field_of(first, MCMEMBER_LIFETIME));
 	tree_hex(tree, "Q_Key", field_of(first, MCMEMBER_QKEY), 8);
 	tree_uint(tree, "SL", field_of(first, MCMEMBER_SL));
 	tree_hex(tree, "HopLimit", field_of(first, MCMEMBER_HOP_LIMIT), 1);

@@ -48,6 +48,9 @@ void put_fabric_counts(struct printer *printer, const char *adapter_element);
 void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t dlid);
 /* <Port id> with what comes before the name, left open. */
 void open_port_identity(struct printer *printer, port_id id, uint32_t dlid);
+/* Of a path or a group, from their codes. */
+void put_rate_and_lifetime(struct tree *tree, enum dialect dialect, unsigned rate,
+			   unsigned lifetime);
 
 struct gid_text {
 	char text[40];

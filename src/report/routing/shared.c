@@ -27,7 +27,7 @@ bool switch_has_tables(const struct printer *printer, node_id node)
 	for (int kind = 0; kind < TABLE_KIND_COUNT; kind++)
 		if (tables_get(view->tables, node, kind).data)
 			return true;
-	return false;
+	return view->status.live;
 }
 
 /* Returns how many to report, or -1. */
@@ -176,6 +176,15 @@ void put_path_ends(struct printer *printer, port_id from, port_id to, uint32_t d
 	open_port_identity(printer, to, dlid);
 	put_description(printer, fabric_port(fabric, to)->node);
 	tree_close(printer->tree);
+}
+
+void put_rate_and_lifetime(struct tree *tree, enum dialect dialect, unsigned rate,
+			   unsigned lifetime)
+{
+	tree_text(tree, "Rate", rate_code_word(dialect, rate).text);
+	tree_uint(tree, "Rate_Int", rate);
+	tree_text(tree, "PktLifeTime", timeout_word(lifetime).text);
+	tree_uint(tree, "PktLifeTime_Int", lifetime);
 }
 
 struct gid_text gid_text(uint64_t prefix, const char *joint, uint64_t guid)

@@ -48,6 +48,24 @@ static void print_record(struct printer *printer, const struct trip_path *path)
 	out_char(out, '\n');
 }
 
+static void put_parameters(struct printer *printer, const uint8_t *record)
+{
+	enum dialect dialect = printer_fabric(printer)->dialect;
+	struct tree *tree = printer->tree;
+
+	tree_hex(tree, "PKey", bits_get(record, PATH_PKEY), 4);
+	tree_text(tree, "Raw", yes_no(bits_get(record, PATH_RAW_TRAFFIC)));
+	tree_uint(tree, "Raw_Int", bits_get(record, PATH_RAW_TRAFFIC));
+	tree_hex(tree, "FlowLabel", bits_get(record, PATH_FLOW_LABEL), 1);
+	tree_hex(tree, "HopLimit", bits_get(record, PATH_HOP_LIMIT), 2);
+	tree_hex(tree, "TClass", bits_get(record, PATH_TRAFFIC_CLASS), 2);
+	tree_uint(tree, "SL", bits_get(record, PATH_SL));
+	tree_uint(tree, "Mtu", opa_mtu_bytes(bits_get(record, PATH_MTU)));
+	put_rate_and_lifetime(tree, dialect, bits_get(record, PATH_RATE),
+			      bits_get(record, PATH_LIFETIME));
+	tree_uint(tree, "Preference", bits_get(record, PATH_PREFERENCE));
+}
+
 static void put_record(struct printer *printer, const struct trip_path *path)
 {
 	bool reversible = !path->record || bits_get(path->record, PATH_REVERSIBLE);
@@ -60,6 +78,8 @@ static void put_record(struct printer *printer, const struct trip_path *path)
 	tree_hex(tree, "DLID", path->destination.lid, 4);
 	tree_text(tree, "Reversible", yes_no(reversible));
 	tree_uint(tree, "Reversible_Int", reversible);
+	if (path->record)
+		put_parameters(printer, path->record);
 	tree_close(tree);
 }
 
@@ -199,19 +219,24 @@ static void put_links(struct printer *printer, const struct shown_route *shown)
 
 static void show_pair_heading(struct printer *printer, port_id from, port_id to, size_t paths)
 {
+	/* On a live fabric opareport asks the SA, and gives no count where that has no path. */
+	bool counted = paths || !printer->query->view->status.live;
+
 	if (printer->tree) {
 		tree_open(tree_repeat(printer->tree), "PortRoutes");
 		open_link_port(printer, from, 0);
 		tree_close(printer->tree);
 		open_link_port(printer, to, 0);
 		tree_close(printer->tree);
-		tree_uint(printer->tree, "Paths", paths);
+		if (counted)
+			tree_uint(printer->tree, "Paths", paths);
 		return;
 	}
 	out_str(printer->out, "Routes between ports:\n");
 	print_link_port(printer, 0, "", from, 0);
 	print_link_port(printer, 0, "and", to, 0);
-	out_printf(printer->out, "%zu Paths\n", paths);
+	if (counted)
+		out_printf(printer->out, "%zu Paths\n", paths);
 }
 
 static void show_pair(struct printer *printer, port_id from, port_id to)
@@ -345,11 +370,29 @@ static void say_unmatched(struct printer *printer, const char *point)
 	printer->found_fault = true;
 }
 
+/* Without -S, opareport starts from every port of the local system. */
+static struct selection *select_local(const struct fabric *fabric)
+{
+	struct selection *local = selection_new(fabric, SELECTED_SYSTEMS);
+	const struct node *own = fabric_node_of(fabric, fabric->local_port);
+	size_t count;
+	const node_id *nodes = fabric_nodes_by_guid(fabric, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct node *node = fabric_node(fabric, nodes[i]);
+
+		if (node == own || (own->system_guid && node->system_guid == own->system_guid))
+			selection_add(local, fabric,
+				      (struct pick){ .node = nodes[i], .port = NO_PORT });
+	}
+	return local;
+}
+
 int show_route(struct printer *printer, const struct report *report, struct error *err)
 {
 	const struct query *query = printer->query;
-	struct selection local;
-	struct pick pick;
+	struct selection *local;
+	int status;
 
 	(void)report;
 	if (trip_check_ends(query, err) < 0)
@@ -360,6 +403,8 @@ int show_route(struct printer *printer, const struct report *report, struct erro
 	}
 	if (query->source)
 		return show_selections(printer, query->source, query->destination, false, err);
-	local = one_port(query->view->fabric, query->view->fabric->local_port, &pick);
-	return show_selections(printer, &local, query->destination, false, err);
+	local = select_local(query->view->fabric);
+	status = show_selections(printer, local, query->destination, false, err);
+	selection_free(local);
+	return status;
 }
