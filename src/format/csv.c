@@ -42,13 +42,14 @@ static const char *closing_quote(const char *at, char separator)
 
 bool csv_continues(const char *line, char separator)
 {
-	for (const char *at = line; at; at += !!at) {
+	for (const char *at = line;; at++) {
 		at = skip_spaces(at);
 		if (*at == '"' && !(at = closing_quote(at + 1, separator)))
 			return true;
 		at = strchr(at, separator);
+		if (!at)
+			return false;
 	}
-	return false;
 }
 
 static void undouble_quotes(char *text)

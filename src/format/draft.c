@@ -8,6 +8,8 @@
 
 #include "fabscope/base/verbose.h"
 
+enum { TWIN_WARNING_LIMIT = 10 };
+
 static void free_node(struct draft_node *node)
 {
 	for (unsigned number = 0; number < node->port_room; number++) {
@@ -231,7 +233,8 @@ static int free_the_end(struct draft *draft, struct draft_end *end, struct error
 			port->cabled_at.file == draft->at.file
 				? ""
 				: "; to compare two files, give one with --against");
-	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
+	draft->twins++;
+	VERBOSE(SUBSYSTEM_FORMAT, draft->twins <= TWIN_WARNING_LIMIT ? LEVEL_WARN : LEVEL_INFO,
 		"%s:%" PRIu64 ": 0x%016" PRIx64 " is also cabled at line %" PRIu64
 		": taken as two adapters with one GUID",
 		draft->at.file, draft->at.line, end->node->guid, port->cabled_at.line);

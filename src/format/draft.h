@@ -102,7 +102,7 @@ struct draft {
 	struct index node_guids, table_guids;
 	struct names texts;
 	size_t file_count; /* that are being merged */
-	size_t port_room, table_bytes;
+	size_t port_room, table_bytes, twins;
 	bool multicast_is_whole; /* a switch without a table has an empty one */
 	uint64_t local_port_guid, subnet_prefix;
 	int64_t taken_ms;

@@ -92,6 +92,8 @@ class Sheets(PlanCase):
                 'Label,Device A,Termination A,Device B,Termination B,Notes\nA1,n6,mlx5_0,leaf2,IB1/3,"two\nlines"\n',
                 "Label,Rack,Node,Port,Rack,Node,Port\nA1,r1,leaf2,1/2/1,r2,n6 mlx5_0,1\n,r1,leaf2,4,,spare,\n",
                 "From,To,Label\nleaf2:3,n6,A1\nn6,leaf2:3,A1\n",
+                "#Fields:StartDevice,StartPort,EndDevice,EndPort,Cable Label\nleaf2,Port 3,n6 mlx5_0,Port 1,A1\n",
+                "Rate;CableLabel;CableInfo.Length;Port.NodeDesc;Port.PortNum;Port.NodeDesc;Port.PortNum\n\n100g;A1;2m;leaf2;3;n6 mlx5_0;1\n",
                 "Host,HCA,Leaf,Label\nn6,mlx5_0,leaf2,A1\n",
                 "Source,,,,Destination,,,,Cable\nName,Name-2,Port,Type,Name,Name-2,Port,Type,Label\nn6,gw,,FI,leaf2,,3,SW,A1\n",
                 f"Label,GUID 1,Port 1,GUID 2,Port 2\nA1,0x{self.leaf2.guid:x},3,{self.fabric['n6'].guid:016x},1\n"]:
@@ -127,9 +129,15 @@ class Sheets(PlanCase):
     def test_the_omni_path_tools_files_may_be_joined(self):
         leaf, host = f"0x{self.leaf2.guid:016x}", f"0x{self.fabric['n6'].guid:016x}"
         self.plan = (f"100g;4096;0;storage;3m;A1;copper;{host};1;n6 mlx5_0;;FI;front;{leaf};3;leaf2;;SW;\n"
-                     f"{leaf};leaf2;rack 4\n{host};1;n6 mlx5_0;;FI;standby\n")
-        self.assertEqual(self.right(), [("leaf2", "3", "A1")])
+                     f"{leaf};leaf2;rack 4\n{host};1;n6 mlx5_0;;FI;standby\n"
+                     f"{leaf};7;SW;leaf2;0x{self.fabric['spine1'].guid:016x};2;SW;spine1\n")
+        self.assertEqual(self.right(), [("leaf2", "3", "A1"), ("spine1", "2", "")])
         self.assertEqual(len(rows(*self.arguments(), "-o", "cables", "-F", "nodedetpat:rack?4")), 5)
+
+    def test_limits(self):
+        for self.plan, cause in [("From,To\n" + "\n" * 2000000, "more than 2000000 lines"),
+                                 ("<Report><LinkSummary>" + "<Link/>" * 1000001, "more than 1000000 cables and nodes")]:
+            self.assertIn(cause, run(*self.arguments(), "-o", "cabling", status=1).stderr)
 
 
 class Browser(PlanCase):

@@ -172,11 +172,17 @@ static struct heading read_heading(const char *group, const char *text)
 	struct words words = { .count = 0 };
 	bool second_name = *group && !strcasecmp(text, "Name-2");
 
+	/* opaextractlink writes "Port.NodeDesc", and UFM "#Fields:StartDevice". */
+	if (text_starts_with(text, "Port.") || text_starts_with(text, "#Fields:"))
+		text += strcspn(text, ".:") + 1;
 	if (!*text || !add_words(group, &words) || !add_words(second_name ? "Name" : text, &words))
 		return none;
 	for (size_t i = 0; i < words.count; i++)
 		if (!take_word(words.items[i], &heading))
 			return none;
+	/* "End Port" goes with "Start Port", but "A End" is the first. */
+	if (heading.side < SIDE_FIRST && has_any(&words, " end "))
+		heading.side = SIDE_SECOND;
 	qualify(&words, &heading);
 	if (second_name)
 		heading.role = ROLE_SECOND_NAME;

@@ -1,4 +1,4 @@
-/* The semicolon files that opagentopology reads and that opaxlattopology keeps. */
+/* The semicolon files that opagentopology reads, and opaxlattopology and opaextractsellinks write. */
 #include <strings.h>
 
 #include "../scan.h"
@@ -12,6 +12,7 @@
 static const char links_layout[] = "RMIDLBC gndptx gndptx";
 static const char summary_layout[] = "RMDILBC ntd ntd";
 static const char chassis_layout[] = "RMILBC ntd ntd";
+static const char selection_layout[] = " gntd gntd";
 static const char manager_layout[] = " gndptx";
 static const char node_layout[] = " gdx";
 
@@ -32,6 +33,8 @@ static const char *layout_of(const struct csv_row *row)
 	const char *first = csv_cell(row, 0);
 
 	if (is_guid(first) && row->count > 1) {
+		if (is_type(row, 2) && is_guid(csv_cell(row, 4)))
+			return selection_layout;
 		if (is_type(row, 4))
 			return csv_filled(row) <= 6 ? manager_layout : NULL;
 		return csv_filled(row) <= 3 ? node_layout : NULL;
@@ -138,7 +141,7 @@ int plan_read_tool_row(const struct csv_row *row, uint32_t line, struct plan *pl
 	if (!layout)
 		return error_set(
 			err,
-			"expected a cable in 12, 13 or 19 cells, a node in 3, or a subnet manager in 6");
+			"expected a cable in 8, 12, 13 or 19 cells, a node in 3, or a subnet manager in 6");
 	if (plan_check_room(plan, err) || read_cells(layout, row, plan, &link, err))
 		return -1;
 	if (layout == node_layout)
