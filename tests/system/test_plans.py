@@ -92,7 +92,7 @@ class Sheets(PlanCase):
                 'Label,Device A,Termination A,Device B,Termination B,Notes\nA1,n6,mlx5_0,leaf2,IB1/3,"two\nlines"\n',
                 "Label,Rack,Node,Port,Rack,Node,Port\nA1,r1,leaf2,1/2/1,r2,n6 mlx5_0,1\n,r1,leaf2,4,,spare,\n",
                 "From,To,Label\nleaf2:3,n6,A1\nn6,leaf2:3,A1\n",
-                "#Fields:StartDevice,StartPort,EndDevice,EndPort,Cable Label\nleaf2,Port 3,n6 mlx5_0,Port 1,A1\n",
+                "#Fields:StartDevice,StartPort,EndDevice,EndPort,Cable Label,Speed\nleaf2,Port 3,n6 mlx5_0,IB Port 1,A1,100000\n",
                 "Rate;CableLabel;CableInfo.Length;Port.NodeDesc;Port.PortNum;Port.NodeDesc;Port.PortNum\n\n100g;A1;2m;leaf2;3;n6 mlx5_0;1\n",
                 "Host,HCA,Leaf,Label\nn6,mlx5_0,leaf2,A1\n",
                 "Source,,,,Destination,,,,Cable\nName,Name-2,Port,Type,Name,Name-2,Port,Type,Label\nn6,gw,,FI,leaf2,,3,SW,A1\n",

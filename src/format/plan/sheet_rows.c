@@ -75,7 +75,7 @@ static int read_port(const struct cable_row *row, const char *text, struct plan_
 {
 	size_t adapter;
 
-	text = skip_port_word(text);
+	text = skip_port_word(strncasecmp(text, "IB ", 3) ? text : text + 3);
 	if (is_cage(text)) {
 		port->cage_label = plan_text(row->plan, text);
 		return 0;

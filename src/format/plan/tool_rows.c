@@ -1,4 +1,5 @@
-/* The semicolon files that opagentopology reads, and opaxlattopology and opaextractsellinks write. */
+/* The semicolon files that opagentopology reads, and opaxlattopology and opaextractsellinks write.
+ */
 #include <strings.h>
 
 #include "../scan.h"

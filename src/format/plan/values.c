@@ -8,6 +8,8 @@
 #include "fabscope/model/nominal_rate.h"
 #include "readers.h"
 
+enum { SLOWEST_MBPS = 2500 };
+
 int plan_check_room(const struct plan *plan, struct error *err)
 {
 	if (plan->links.count + plan->nodes.count + plan->managers.count >= PLAN_ITEM_LIMIT)
@@ -139,6 +141,7 @@ int plan_parse_rate(const char *text, struct plan_link *link, struct error *err)
 {
 	char copy[32], *at = copy;
 	struct rate rate = link->rate;
+	uint64_t plain;
 	unsigned mbps;
 
 	if (!*text)
@@ -154,7 +157,8 @@ int plan_parse_rate(const char *text, struct plan_link *link, struct error *err)
 		link->rate = rate;
 		return 0;
 	}
-	mbps = nominal_rate_parse(text);
+	/* UFM's lists give Mb/s. */
+	mbps = text_to_uint(text, UINT32_MAX, &plain) && plain >= SLOWEST_MBPS ? (unsigned)plain : nominal_rate_parse(text);
 	if (!mbps)
 		return error_set(err, "\"%.40s\" is not a rate, such as 100g, EDR or 4x HDR", text);
 	link->rate_mbps = mbps;
