@@ -65,7 +65,7 @@ def planned_port(rng, node, number):
 
 
 def planned_link(rng, ends, number):
-    texts = {"CableLength": sometimes(rng, 0.7, f"{number % 3}m"), "CableLabel": f"C{number}",
+    texts = {"CableLength": sometimes(rng, 0.7, f"{number % 3}m"), "CableLabel": f"C{number}" if number % 7 else None,
              "CableDetails": sometimes(rng, 0.5, "tray 4")}
     return {"Rate": sometimes(rng, 0.4, rng.choice(["100g", "100g", "50g"])),
             "MTU": sometimes(rng, 0.3, rng.choice([8192, 10240, 10240])), "Internal": sometimes(rng, 0.3, rng.randrange(2)),

@@ -22,15 +22,15 @@ static void print_link_texts(struct printer *printer, unsigned indent, struct ca
 	struct out *out = printer->out;
 
 	print_detail(printer, indent, "LinkDetails", texts.link_details);
-	if (texts.label || texts.length) {
+	if (texts.label || texts.length || texts.details) {
 		out_spaces(out, indent);
 		out_str(out, "CableLabel: ");
 		print_padded(out, texts.label ?: "", LABEL_COLUMNS);
 		out_str(out, " CableLen: ");
 		print_padded(out, texts.length ?: "", LENGTH_COLUMNS);
 		out_char(out, '\n');
+		print_detail(printer, indent, "CableDetails", texts.details ?: "");
 	}
-	print_detail(printer, indent, "CableDetails", texts.details);
 }
 
 static void print_neighbor(struct printer *printer, unsigned indent, port_id id, int detail)
