@@ -22,17 +22,12 @@ static void copy_fields(const struct counterpart *fields, size_t count, const vo
 		bits_set(to, fields[i].opa, bits_get(from, fields[i].ib));
 }
 
-/* By the lane's bit rate. What is slower than FDR has no counterpart. */
+/* opareport knows two lane speeds, and shows any other as the slower. */
 static uint8_t nearest_speed(unsigned speed)
 {
-	static const uint8_t speeds[SPEED_UNNAMED + 1] = {
-		[SPEED_FDR] = SPEED_OPA_12G,
-		[SPEED_EDR] = SPEED_OPA_25G,
-		[SPEED_HDR] = SPEED_OPA_50G,
-		[SPEED_NDR] = SPEED_OPA_100G,
-	};
-
-	return speed >= SPEED_OPA_12G && speed <= SPEED_OPA_100G ? (uint8_t)speed : speeds[speed];
+	if (speed == SPEED_NONE || speed >= SPEED_OPA_12G)
+		return (uint8_t)speed;
+	return speed < SPEED_EDR ? SPEED_OPA_12G : SPEED_OPA_25G;
 }
 
 /* A set that the source does not give is taken to hold just what the port runs at. */
