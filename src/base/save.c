@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -27,9 +28,26 @@ static int fill(int descriptor, const char *path,
 		result = -1;
 	if (result == 0 && fsync(descriptor) < 0)
 		result = cannot_write(path, err);
-	if (close(descriptor) < 0 && result == 0)
-		result = cannot_write(path, err);
 	return result;
+}
+
+/* A file without a name leaves nothing behind if we are killed. NFS cannot make one. */
+static int open_draft(const char *draft, mode_t mode, bool *unnamed)
+{
+	char *folder = xstrdup(draft);
+	int descriptor = open(dirname(folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+
+	free(folder);
+	*unnamed = descriptor >= 0;
+	return *unnamed ? descriptor : open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+static int name_draft(int descriptor, const char *draft)
+{
+	char handle[32];
+
+	snprintf(handle, sizeof(handle), "/proc/self/fd/%d", descriptor);
+	return linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW);
 }
 
 static int put_in_place(const char *draft, const char *path, bool overwrite)
@@ -58,11 +76,15 @@ int save_file(const char *path, bool overwrite,
 	char *resolved = realpath(path, NULL);
 	const char *target = resolved ? resolved : path;
 	char *draft = xasprintf("%s.%llx.part", target, (unsigned long long)clock_us());
-	int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-			      exists ? old.st_mode & 0777 : 0666);
+	bool unnamed;
+	int descriptor = open_draft(draft, exists ? old.st_mode & 0777 : 0666, &unnamed);
 	int result = descriptor < 0 ? cannot_write(path, err)
 				    : fill(descriptor, path, write, context, err);
 
+	if (result == 0 && unnamed && name_draft(descriptor, draft) < 0)
+		result = cannot_write(path, err);
+	if (descriptor >= 0 && close(descriptor) < 0 && result == 0)
+		result = cannot_write(path, err);
 	if (result == 0 && put_in_place(draft, target, overwrite) < 0)
 		result = cannot_write(path, err);
 	if (descriptor >= 0)

@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
 
 	setlocale(LC_CTYPE, "");
 	alloc_on_failure(out_of_memory);
+	signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error, like a full disk */
 
 	int status = options_parse(argc, argv, &options, &err);
 
