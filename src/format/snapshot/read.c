@@ -3,7 +3,7 @@
 #include "fabscope/format/snapshot.h"
 #include "reader.h"
 
-struct reader *reader_new(struct dataset *dataset, unsigned wanted)
+static struct reader *reader_new(struct dataset *dataset, unsigned wanted)
 {
 	struct reader *reader = xcalloc(1, sizeof(*reader));
 
@@ -13,7 +13,7 @@ struct reader *reader_new(struct dataset *dataset, unsigned wanted)
 	return reader;
 }
 
-void reader_free(struct reader *reader)
+static void reader_free(struct reader *reader)
 {
 	for (enum table_kind kind = 0; kind < TABLE_KIND_COUNT; kind++)
 		free(reader->tables[kind].data);

@@ -228,7 +228,8 @@ static int store_switch_info(struct reader *reader, struct error *err)
 	return store(reader, NODE_SWITCH_INFO, info, OPA_SWITCH_INFO_SIZE, err);
 }
 
-void copy_node_facts(struct node *node, const struct node *facts)
+/* All but what fabric_add_node() sets. */
+static void copy_node_facts(struct node *node, const struct node *facts)
 {
 	struct node identity = *node;
 

@@ -54,7 +54,6 @@ struct reader {
 	LIST(struct io_service) services;
 	LIST(struct manager) managers;
 	struct out members, virtual_fabrics;
-	size_t members_before_group;
 	struct draft draft;
 };
 
@@ -95,8 +94,6 @@ void open_node(struct reader *reader);
 /* Adds the open node to the fabric, if it is not there yet. `node` is its element's frame. */
 int add_node(struct reader *reader, const struct frame *node, struct error *err);
 int close_node(struct reader *reader, struct error *err);
-/* All but what fabric_add_node() sets. */
-void copy_node_facts(struct node *node, const struct node *facts);
 int close_controller(struct reader *reader, struct error *err);
 int close_service(struct reader *reader, struct error *err);
 int open_table_entry(struct reader *reader, enum part part, const struct xml_attributes *attributes,
@@ -125,7 +122,3 @@ int store_records(struct reader *reader, const struct saved_record *rows,
 int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, size_t likely_same,
 		 struct bytes bytes, struct error *err);
 void free_pending(struct pending_records *pending);
-
-/* read.c */
-struct reader *reader_new(struct dataset *dataset, unsigned wanted);
-void reader_free(struct reader *reader);

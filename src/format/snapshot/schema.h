@@ -17,7 +17,6 @@ enum {
 	PKEY_LIMIT = UINT16_MAX,
 	ARBITRATION_ENTRY_LIMIT = OPA_ARBITRATION_SECTION_SIZE / 2,
 	REQUIRED_AMONG = 8,
-
 };
 
 /* What needs more than the table says: it repeats, may be absent, or has a form of its own. */

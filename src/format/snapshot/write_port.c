@@ -94,8 +94,13 @@ static void draft_tables(struct writer *writer, port_id id)
 		return;
 	writer_mark(writer, PART_SC_TO_SC, fabric_port_record(fabric, id, PORT_SC_TO_SC).data);
 	writer_mark(writer, PART_PKEYS, fabric_port_record(fabric, id, PORT_PKEYS).data);
+	/* opareport refuses a table that the port says it cannot have. */
 	if (end_info && bits_get(end_info, OPA_PORT_VL_SCHEDULING))
 		writer_mark(writer, PART_ARBITRATION, false);
+	if (!end_info || !bits_get(end_info, OPA_PORT_HAS_VLR))
+		writer_mark(writer, PART_SC_TO_VL_RECEIVE, false);
+	if (!fabric_port(fabric, id)->number)
+		writer_mark(writer, PART_SC_TO_VL_NEIGHBOR, false);
 	if (congestion.size >= 2)
 		writer->draft.port.congestion_limit =
 			(uint16_t)bits_get(congestion.data, BYTES(0, 2));
@@ -171,7 +176,8 @@ static void write_series(struct writer *writer, const struct element *element)
 		if (element->part == PART_CONGESTION_SEGMENT &&
 		    i >= (draft->port.congestion_limit + 1U) / 4)
 			break;
-		if (element->part == PART_EXIT_SC && i && (draft->exit_map[i] & MAP_ENTRY_MASK) == SC_DROP)
+		if (element->part == PART_EXIT_SC && i &&
+		    (draft->exit_map[i] & MAP_ENTRY_MASK) == SC_DROP)
 			continue;
 		if (element->part == PART_DOWN_LOG &&
 		    !bits_get(draft->port.down_log + (size_t)i * OPA_DOWN_ENTRY_SIZE,

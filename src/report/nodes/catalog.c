@@ -26,6 +26,12 @@ static unsigned node_extras(int detail, const struct report_options *options)
 	return system_extras(detail + 1, options);
 }
 
+static unsigned snapshot_extras(int detail, const struct report_options *options)
+{
+	(void)detail;
+	return !options->live || options->asked & DATA_QOS ? DATA_BUFFER_CONTROL : 0;
+}
+
 #define OPAREPORT(printer) .text = (printer), .tree = (printer)
 
 enum { PORTS = DATA_PORT_INFO | DATA_LIDS | DATA_DOWN_PORTS, LISTED = PORTS | DATA_MANAGERS };
@@ -50,7 +56,7 @@ const struct report node_reports[] = {
 	  .order = 370, .needs = DATA_QOS, .waives = DATA_QOS, .uses = DATA_VIRTUAL_FABRICS,
 	  OPAREPORT(show_virtual_fabrics) },
 	{ "quarantinednodes", .summary = "the nodes that an Omni-Path manager keeps out",
-	  .order = 400, .uses = DATA_QUARANTINE, OPAREPORT(show_quarantine) },
+	  .order = 425, .uses = DATA_QUARANTINE, OPAREPORT(show_quarantine) },
 	{ "bfrctrl", .summary = "each Omni-Path port's buffer control table",
 	  .order = 410, .uses = PORTS | DATA_BUFFER_CONTROL, OPAREPORT(show_buffers) },
 	{ "vfmember", .summary = "each port's virtual fabrics or partitions",
@@ -59,7 +65,8 @@ const struct report node_reports[] = {
 	{ "linkinfo", .summary = "each node's LID, and where its links lead",
 	  .order = 430, .uses = PORTS, OPAREPORT(show_link_info) },
 	{ "snapshot", .summary = "everything about the fabric, to open later",
-	  .uses = DATA_ALL, .standalone = true, .text = print_snapshot, .ignores_focus = true },
+	  .uses = DATA_ALL & ~DATA_BUFFER_CONTROL, .also_uses = snapshot_extras,
+	  .standalone = true, .text = print_snapshot, .ignores_focus = true },
 	{ 0 },
 };
 /* clang-format on */
