@@ -21,7 +21,7 @@ PANES = {
     "Route": (b"2/n00417\rs/n40020\rd", [DOWN, UP]),
     "Watch": (b"2/leaf\rw", [DOWN, UP]),
     "Events": (b"7", [b"?"]),
-    "Reports": (b"8/brlinks\r\r", [NEXT_PAGE, NEXT_PAGE, LAST_PAGE]),
+    "Reports": (b"8/links\r\r", [NEXT_PAGE, NEXT_PAGE, LAST_PAGE]),
     "changing panes": (b"1", [b"\t"]),
 }
 PRESSES = 200
@@ -37,7 +37,8 @@ def repaint(line, key):
         continue
     started = time.perf_counter()
     line.write(key)
-    line.read(5)
+    if not line.read(5):
+        raise RuntimeError(f"{key} changed nothing")
     ended = time.perf_counter()
     while line.read(0.002):
         ended = time.perf_counter()
@@ -63,7 +64,7 @@ def milliseconds(seconds):
 def time_panes(line):
     for name, (opening, keys) in PANES.items():
         line.write(opening)
-        line.read_for(1.5)
+        line.read_for(2)
         times = []
         for press in range(PRESSES):
             times.append(repaint(line, keys[press % len(keys)]))

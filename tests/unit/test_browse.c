@@ -127,9 +127,13 @@ static void each_fault_has_its_condition(void **state)
 	set_rate(scene, port_of(scene, "leaf1", 1), (struct rate){ 1, SPEED_EDR, 0 });
 	count(scene, port_of(scene, "n2 mlx5_0", 1), 0, 5);
 	fabric_disconnect(scene->dataset.fabric, port_of(scene, "leaf1", 3));
-	/* A leaf whose hosts are all slower is built that way. */
-	for (unsigned number = 1; number <= 6; number++)
-		set_rate(scene, port_of(scene, "leaf2", number), (struct rate){ 4, SPEED_FDR, 0 });
+	/* A leaf that allows all its hosts no more is meant that way. */
+	for (unsigned number = 1; number <= 6; number++) {
+		port_id port = port_of(scene, "leaf2", number);
+
+		set_rate(scene, port, (struct rate){ 4, SPEED_FDR, 0 });
+		fabric_edit_port(scene->dataset.fabric, port)->enabled.speeds = 1 << SPEED_FDR;
+	}
 
 	struct assessor *assessor = assessor_new(look(scene));
 
