@@ -358,6 +358,14 @@ static void follow_change(struct job *job, port_id id, const struct port *old)
 	}
 }
 
+/* What was asked at a node's old LID may have been answered by another node. */
+static void distrust_agent(struct discovery *discovery, node_id id)
+{
+	site_of(discovery, id)->notes = (struct node_notes){ 0 };
+	FOR_EACH_PORT_OF(fabric_node(discovery->data.fabric, id), port)
+		jack_of(discovery, port)->counted_by = 0;
+}
+
 static void follow_addresses(struct discovery *discovery, port_id id, const struct port *old,
 			     const struct port_news *news)
 {
@@ -366,6 +374,7 @@ static void follow_addresses(struct discovery *discovery, port_id id, const stru
 
 	if (old->lid && old->lid != news->port.lid) {
 		link_tell(discovery, JOURNAL_LID, id, old->lid, news->port.lid);
+		distrust_agent(discovery, old->node);
 		discovery->review_due = true;
 		discovery->rerouted_ms = clock_ms();
 	}

@@ -15,8 +15,9 @@ enum {
 	CHORES_US = 2000,
 	QUICK_PUBLICATION_US = 20000,
 	FIRST_SWEEP_PUBLICATION_US = 100000,
-	PUBLICATION_SHARE = 10, /* of the thread's time, at most */
-	SETTLE_MS = 2000,	/* for a subnet manager to route around a change */
+	PUBLICATION_SHARE = 10,		    /* of the thread's time, at most */
+	PUBLICATION_COST_LIMIT_US = 200000, /* any longer, and the process was stopped */
+	SETTLE_MS = 2000,		    /* for a subnet manager to route around a change */
 	BEACON_OFF_US = 500000,
 };
 
@@ -439,7 +440,7 @@ static void publish(struct watch *watch, int64_t now_us)
 {
 	discovery_publish(watch->discovery);
 	watch->published_us = now_us;
-	watch->publication_cost_us = clock_us() - now_us;
+	watch->publication_cost_us = MIN(clock_us() - now_us, PUBLICATION_COST_LIMIT_US);
 	watch->published_edits = edits_of(&watch->discovery->data);
 	watch->published_readings = watch->discovery->data.counters->edits;
 	watch->hurry = false;

@@ -8,10 +8,7 @@ enum { GUID_STEP = 16 };
 
 static node_id brand(struct sim_builder *builder, node_id id, uint16_t device_id)
 {
-	struct node *node = fabric_edit_node(builder->sim->truth.fabric, id);
-
-	node->vendor_id = builder->style->vendor_id;
-	node->device_id = device_id;
+	fabric_edit_node(builder->sim->truth.fabric, id)->device_id = device_id;
 	return id;
 }
 

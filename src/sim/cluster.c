@@ -91,7 +91,6 @@ static void add_extras(struct site *site, node_id leaf)
 	uint64_t guid = style->switch_guid + 0x10000;
 	node_id router = sim_add_node(builder->sim, NODE_ROUTER, guid, 1, style->rate, "router01");
 
-	fabric_edit_node(builder->sim->truth.fabric, router)->vendor_id = style->vendor_id;
 	sim_build_cable(builder, router, 1, leaf, CLUSTER_STORAGE + 3);
 	for (unsigned i = 0; i < SPINES; i++) {
 		struct fabric *fabric = builder->sim->truth.fabric;
@@ -101,7 +100,6 @@ static void add_extras(struct site *site, node_id leaf)
 		struct node *node = fabric_edit_node(fabric, id);
 
 		node->system_guid = spine_guid;
-		node->vendor_id = style->vendor_id;
 		node->device_id = AGGREGATION_DEVICE_ID;
 		sim_build_cable(builder, id, 1, site->spines[i], style->switch_ports + 1);
 	}

@@ -6,7 +6,6 @@
 /* What a vendor's equipment looks like. */
 struct sim_style {
 	uint64_t adapter_guid, switch_guid; /* the first of each; they go up by 16 */
-	uint32_t vendor_id;
 	uint16_t adapter_device_id, switch_device_id;
 	const char *adapter_name; /* "mlx5", for descriptions such as "n001 mlx5_0" */
 	unsigned switch_ports;	  /* at least 40 */

@@ -48,7 +48,7 @@ struct sim_member {
 
 struct sim_dialect {
 	uint32_t last_lid;	/* the highest unicast one */
-	uint32_t vendor_id; /* of nodes that are added */
+	uint32_t vendor_id;	/* of nodes that are added */
 	uint16_t default_pkey;	/* of paths and groups */
 	struct rate usual_rate; /* for a link whose file names none */
 	/* Runs once LIDs are given: adds what the truth lacks, and fills sim->members from it. */

@@ -150,17 +150,26 @@ static bool got_counters(struct job *job, const struct ask *ask, struct bytes pa
 
 static void ask_counters(struct job *job, port_id port, enum ib_counter_attribute attribute);
 
+static void give_up_extended(struct job *job, unsigned status)
+{
+	if (offered(job, IB_COUNTERS_EXTENDED))
+		VERBOSE(SUBSYSTEM_COUNTERS, LEVEL_CHOICE,
+			"%s: using PortCounters, as it refused the extended ones (0x%x)",
+			fabric_node_name(job->fabric, job->node), status);
+	*capabilities_of(job) &= ~(uint32_t)(IB_COUNTS_EXTENDED | IB_COUNTS_EXTENDED_DATA |
+					     IB_COUNTS_EXTENDED_ERRORS);
+}
+
+/* A bad value is not remembered: it may come from another node, which has just got this LID. */
 static void counters_refused(struct job *job, const struct ask *ask, unsigned status)
 {
+	bool lasting = status != MAD_STATUS_BAD_VALUE;
+
 	if (ask->tag == IB_COUNTERS_EXTENDED) {
-		if (offered(job, IB_COUNTERS_EXTENDED))
-			VERBOSE(SUBSYSTEM_COUNTERS, LEVEL_CHOICE,
-				"%s: using PortCounters, as it refused the extended ones (0x%x)",
-				fabric_node_name(job->fabric, job->node), status);
-		*capabilities_of(job) &= ~(uint32_t)(IB_COUNTS_EXTENDED | IB_COUNTS_EXTENDED_DATA |
-						     IB_COUNTS_EXTENDED_ERRORS);
+		if (lasting)
+			give_up_extended(job, status);
 		ask_counters(job, ask->port, IB_COUNTERS_BASIC);
-	} else if (ask->tag != IB_COUNTERS_BASIC) {
+	} else if (ask->tag != IB_COUNTERS_BASIC && lasting) {
 		no_fec_mode(job, ask, status);
 	}
 	count_in(job, ask->port);

@@ -106,7 +106,6 @@ struct sim *sim_ib_demo(void)
 	static const struct sim_style style = {
 		.adapter_guid = UINT64_C(0x0c42a10300a40010),
 		.switch_guid = UINT64_C(0x1c34da0300520000),
-		.vendor_id = MELLANOX,
 		.adapter_device_id = 0x101b,
 		.switch_device_id = 0xd2f0,
 		.adapter_name = "mlx5",
@@ -131,7 +130,6 @@ void sim_ib_build_fat_tree(struct sim *sim, struct sim_shape shape)
 	static const struct sim_style style = {
 		.adapter_guid = UINT64_C(0x0002c90300100010),
 		.switch_guid = UINT64_C(0x0002c90200400000),
-		.vendor_id = MELLANOX,
 		.adapter_device_id = 0x1017,
 		.switch_device_id = 0xcf08,
 		.adapter_name = "mlx5",

@@ -16,7 +16,6 @@ enum {
 static const struct sim_style style = {
 	.adapter_guid = UINT64_C(0x0011750101700000),
 	.switch_guid = UINT64_C(0x0011750102800000),
-	.vendor_id = 0x1175,
 	.adapter_device_id = 0x24f0,
 	.switch_device_id = 0x2718,
 	.adapter_name = "hfi1",

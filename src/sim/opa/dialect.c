@@ -136,6 +136,7 @@ static bool answer(struct sim *sim, const struct sim_request *request, struct si
 
 const struct sim_dialect sim_opa_dialect = {
 	.last_lid = LAST_LID,
+	.vendor_id = 0x1175,
 	.default_pkey = 0x8001,
 	.usual_rate = { .width = 4, .speed = SPEED_OPA_25G },
 	.prepare = prepare,
