@@ -13,17 +13,6 @@ static bool lists_pairs(const struct point *point)
 	return point->kind->select == select_listed_pairs;
 }
 
-/* Words such as a hostfile's "slots=8" are taken for hosts too, and match none. */
-static void add_hosts(struct point *point, char *line)
-{
-	const char *mistake;
-	struct error ignored;
-
-	line[strcspn(line, "#")] = '\0';
-	while (line)
-		name_list_add(point->list, strsep(&line, " \t:;\""), &mistake, &ignored);
-}
-
 static int take_line(struct point *point, struct input *input, char *line, struct error *err)
 {
 	char *colon = strchr(line, ':');
@@ -32,7 +21,6 @@ static int take_line(struct point *point, struct input *input, char *line, struc
 		return input_error(input, err, "a list of nodes has at most %d lines", LINE_LIMIT);
 	if (!lists_pairs(point)) {
 		LIST_ADD(&point->lines, xstrdup(line));
-		add_hosts(point, line);
 		return 0;
 	}
 	if (!colon)
@@ -54,11 +42,12 @@ int node_file_read(struct point *point, struct error *err)
 		return error_usage(err, "a list of nodes cannot be standard input");
 	input = input_open(point->value, err);
 	result = input ? 0 : -1;
-	point->list = name_list_new();
 	while (result == 0 && (result = input_line(input, &line, err)) > 0) {
 		line = text_trim(line);
 		result = *line && *line != '#' ? take_line(point, input, line, err) : 0;
 	}
+	if (result == 0 && !point->lines.count)
+		result = error_set(err, "%s lists no nodes", point->value);
 	if (input)
 		input_close(input);
 	if (result < 0)
@@ -135,24 +124,43 @@ static struct selection *unless_too_many(struct selection *selection, const stru
 	return NULL;
 }
 
+/* Words such as a hostfile's "slots=8" are taken for hosts too, and match none. */
+static void add_hosts(struct name_list *hosts, const char *line)
+{
+	char *copy = xstrndup(line, strcspn(line, "#")), *rest = copy;
+	const char *second_word = copy + strcspn(copy, " "), *mistake;
+	struct error ignored;
+
+	/* "n01 mlx5_1" is an adapter that is missing, not all of its host's. */
+	if (strchr(second_word, '_') && !strchr(second_word, '='))
+		rest = NULL;
+	while (rest)
+		name_list_add(hosts, strsep(&rest, " \t:;\""), &mistake, &ignored);
+	free(copy);
+}
+
 struct selection *select_listed(const struct point *point, const struct view *view,
 				struct interest *wants, struct error *err)
 {
 	const struct fabric *fabric = view->fabric;
 	struct selection *selection = selection_new(fabric, SELECTED_NODES);
 	struct directory directory = directory_of(fabric);
+	struct name_list *hosts = name_list_new();
 	struct node_list found = { 0 };
 
 	(void)wants;
 	for (size_t i = 0; i < point->lines.count && selection->picks.count <= PICK_LIMIT; i++) {
 		look_up(&directory, point->lines.items[i], &found);
+		if (!found.ids.count)
+			add_hosts(hosts, point->lines.items[i]);
 		for (size_t j = 0; j < found.ids.count; j++)
 			pick_node(selection, fabric, found.ids.items[j]);
 	}
-	/* Failing opareport's reading, it is a list of hosts. */
-	for (size_t at = 0, listed = selection->picks.count; !listed && at < directory.count; at++)
-		if (name_list_holds(point->list, fabric, directory.nodes[at], false))
+	for (size_t at = 0; at < directory.count; at++)
+		if (!selection_has_node(selection, directory.nodes[at]) &&
+		    name_list_holds(hosts, fabric, directory.nodes[at], false))
 			pick_node(selection, fabric, directory.nodes[at]);
+	name_list_free(hosts);
 	free(found.ids.items);
 	directory_free(&directory);
 	return unless_too_many(selection, point, err);

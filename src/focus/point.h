@@ -77,7 +77,7 @@ struct point {
 	bool whole_node;
 	struct point *ends[2];	/* of a route */
 	LIST(char *) lines;	/* of a file */
-	struct name_list *list; /* of a bare pattern, or of a file of nodes */
+	struct name_list *list; /* of a bare pattern */
 };
 
 /* kinds.c */

@@ -1,6 +1,4 @@
 /* Help with a point that is unfinished, or that matches nothing. */
-#include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -19,26 +17,34 @@ struct nearest {
 	} best[NEAREST_COUNT];
 };
 
+/* What was typed may be a part of the name, or its start with a slip in it. */
+static unsigned distance_to(const char *typed, const char *name)
+{
+	size_t length = strlen(typed);
+	char start[NAME_SIZE];
+
+	if (strcasestr(name, typed))
+		return 1;
+	text_copy(start, MIN(length + 2, sizeof(start)), name);
+	return text_distance(typed, start) + (strlen(name) > length + 1);
+}
+
 static void consider(struct nearest *nearest, const char *text, size_t length)
 {
-	size_t typed_length = strlen(nearest->typed), at = nearest->count;
-	unsigned limit =
-		at < NEAREST_COUNT ? MIN(typed_length / 3, 3) + 2 : nearest->best[at - 1].distance;
+	size_t at = nearest->count;
+	unsigned limit = at < NEAREST_COUNT ? MIN(strlen(nearest->typed) / 3, 3) + 2
+					    : nearest->best[at - 1].distance;
 	char name[NAME_SIZE];
-	unsigned distance = 1; /* for a name that holds all that was typed */
 
 	text_copy(name, MIN(length + 1, sizeof(name)), text);
-	if (limit <= 1 || !*name)
-		return;
-	if (!strcasestr(name, nearest->typed))
-		distance = MAX(length, typed_length) - MIN(length, typed_length) >= limit
-				   ? limit
-				   : text_distance(nearest->typed, name);
-	for (size_t i = 0; i < nearest->count && distance < limit; i++)
-		if (strcmp(nearest->best[i].name, name) == 0)
-			return;
+
+	unsigned distance = limit > 1 && *name ? distance_to(nearest->typed, name) : limit;
+
 	if (distance >= limit)
 		return;
+	for (size_t i = 0; i < nearest->count; i++)
+		if (strcmp(nearest->best[i].name, name) == 0)
+			return;
 	at = MIN(at, NEAREST_COUNT - 1);
 	nearest->count = at + 1;
 	for (; at && nearest->best[at - 1].distance > distance; at--)

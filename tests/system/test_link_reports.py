@@ -115,7 +115,8 @@ class Points(Case):
 
     def test_a_list_of_hosts_as_people_save_it(self):
         for text in ["n00001\nn00002\n", "\ufeffN00001\r\n\r\nn00002", "# job 7\nn00001 slots=8\nn00002:8\n", "n[00001-00002]\n",
-                     "n00001,n00002\n", '"n00001"\n"n00002"\n', "n00001 n00002\n"]:
+                     "n00001,n00002\n", '"n00001"\n"n00002"\n', "n00001 n00002\n",
+                     "n00001 hfi1_0\nn00002\nn00003 hfi1_7\n"]:
             with self.subTest(text):
                 self.assertEqual(self.cables(f"nodepatfile:{self.write('hosts', text)}"), self.cables("n00001,n00002"))
 

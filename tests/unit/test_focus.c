@@ -174,6 +174,7 @@ static void no_match_is_explained(void **state)
 {
 	(void)state;
 	assert_contains(picks("laef2"), "nearest names are 'leaf2'");
+	assert_contains(picks("spn"), "'spine1'");
 	assert_contains(picks("node:n12"), "nearest names are 'n12 mlx5_0'");
 	assert_contains(picks("gpu[1-9]"), "'gpu007', 'gpu010'");
 	assert_contains(picks("n[13-20]"), "nothing matches");
