@@ -32,7 +32,7 @@ const struct option_spec option_specs[] = {
 	{ 'h', "hfi", "ADAPTER", GROUP_SOURCE, "local adapter, by name or number" },
 	{ 'p', "port", "PORT", GROUP_SOURCE, "local port; the default is the first usable one" },
 	{ 'X', "infile", "FILE", GROUP_SOURCE, "read FILE, not the fabric; - is standard input" },
-	{ KEY_DEMO, "demo", "[WHAT]", GROUP_SOURCE, "simulate ib, opa, RADIX[,PODS] or a file" },
+	{ KEY_DEMO, "demo", "[WHAT]", GROUP_SOURCE, "simulate ib, opa, [opa,]RADIX[,PODS] or a file" },
 	{ 'T', "topology", "FILE", GROUP_SOURCE, "the cabling plan, as XML or CSV" },
 	{ KEY_AGAINST, "against", "FILE", GROUP_SOURCE, "an earlier state to compare with" },
 	{ KEY_LOG, "log", "FILE", GROUP_SOURCE, "an OpenSM log or Open MPI output; may be repeated" },

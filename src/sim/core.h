@@ -146,6 +146,7 @@ void sim_start(struct sim *sim);
 void sim_free(struct sim *sim);
 /* --demo=opa. */
 struct sim *sim_opa_demo(void);
+void sim_opa_build_fat_tree(struct sim *sim, struct sim_shape shape);
 
 /* Delivery */
 

@@ -86,7 +86,10 @@ void sim_enter(struct sim *sim)
 	if (sim->depth++)
 		return;
 	if (sim->unbuilt.radix) {
-		sim_ib_build_fat_tree(sim, sim->unbuilt);
+		if (sim->dialect == &sim_opa_dialect)
+			sim_opa_build_fat_tree(sim, sim->unbuilt);
+		else
+			sim_ib_build_fat_tree(sim, sim->unbuilt);
 		sim->unbuilt.radix = 0;
 	}
 	if (sim->started_ms)
@@ -116,10 +119,18 @@ const struct view *sim_truth(struct sim *sim)
 	return view;
 }
 
+/* The numbers of a fat tree, which follow "opa," on Omni-Path. */
+static const char *shape_in(const char *what)
+{
+	return text_starts_with(what, "opa,") ? what + strlen("opa,") : what;
+}
+
 bool sim_is_builtin(const char *what)
 {
+	const char *shape = shape_in(what);
+
 	return !strcmp(what, "ib") || !strcmp(what, "opa") ||
-	       (*what && !what[strspn(what, "0123456789,")]);
+	       (*shape && !shape[strspn(shape, "0123456789,")]);
 }
 
 static int parse_shape(const char *what, struct sim_shape *shape, struct error *err)
@@ -127,7 +138,7 @@ static int parse_shape(const char *what, struct sim_shape *shape, struct error *
 	char text[64], *rest = text;
 	uint64_t radix, pods = 0, flapping = 0;
 
-	text_copy(text, sizeof(text), what);
+	text_copy(text, sizeof(text), shape_in(what));
 	if (!text_to_uint(strsep(&rest, ","), PORT_NUMBER_LIMIT, &radix) || radix < 2 || radix % 2)
 		return error_usage(err, "--demo=%s: RADIX must be an even number from 2 to %d",
 				   what, PORT_NUMBER_LIMIT);
@@ -160,7 +171,7 @@ struct sim *sim_builtin(const char *what, struct error *err)
 	if (parse_shape(what, &shape, err))
 		return NULL;
 
-	struct sim *sim = sim_new(DIALECT_IB);
+	struct sim *sim = sim_new(shape_in(what) == what ? DIALECT_IB : DIALECT_OPA);
 
 	sim->unbuilt = shape;
 	return sim;

@@ -6,8 +6,7 @@
 
 struct sim;
 
-/* Whether `what` names a built-in fabric (ib, opa or RADIX[,PODS[,FLAPPING]]) rather than a file.
- */
+/* Whether `what` names a built-in fabric: ib, opa or [opa,]RADIX[,PODS[,FLAPPING]]. */
 bool sim_is_builtin(const char *what);
 struct sim *sim_builtin(const char *what, struct error *err);
 /* Serves the dataset as it is. Takes it over, even on failure. */

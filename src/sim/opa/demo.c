@@ -147,3 +147,14 @@ struct sim *sim_opa_demo(void)
 	record_quarantine(sim, stranger);
 	return sim;
 }
+
+void sim_opa_build_fat_tree(struct sim *sim, struct sim_shape shape)
+{
+	sim_build_fat_tree(sim, &style, shape.radix, shape.pods);
+	sim_add_broadcast_group(sim);
+	add_virtual_fabrics(sim->truth.fabric);
+	if (!shape.pods)
+		sim_opa_route_adaptively(sim);
+	sim_flap_cables(sim, shape.flapping);
+	sim_start(sim);
+}
