@@ -293,6 +293,8 @@ void fetch_fabric_data(struct discovery *discovery);
 /* paths.c */
 
 void paths_set(struct discovery *discovery, const struct interest *interest);
+/* The same, and the blocks that earlier paths met are read again. */
+void paths_renew(struct discovery *discovery, const struct interest *interest);
 void paths_admit(struct discovery *discovery);
 
 static inline bool paths_are_done(const struct discovery *discovery)

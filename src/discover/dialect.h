@@ -75,6 +75,8 @@ struct node_notes *job_notes(struct job *job, node_id node);
 uint8_t *job_port_note(struct job *job, port_id port);
 /* Whether the reader has asked for any of this enum data. */
 bool job_wants(const struct job *job, unsigned data);
+/* Whether job->data is fetched for this node alone, and not for the whole fabric. */
+bool job_is_for_one_node(const struct job *job);
 /* Whether the job is to read again even what seems unchanged. */
 bool job_is_review(const struct job *job);
 /* For `needed`: false if the port's state is known from its far end, and nobody wants more. */

@@ -186,7 +186,7 @@ static int fetch_wanted(struct discovery *discovery, const struct interest *want
 		return 0;
 	want_switches(discovery, wanted);
 	fetch_fabric_data(discovery);
-	paths_set(discovery, wanted);
+	paths_renew(discovery, wanted);
 	return run_out(discovery, progress, err);
 }
 

@@ -182,6 +182,11 @@ uint8_t *job_port_note(struct job *job, port_id port)
 	return &jack_of(discovery_of(job), port)->note;
 }
 
+bool job_is_for_one_node(const struct job *job)
+{
+	return !(discovery_of(job)->wants & job->data);
+}
+
 bool job_wants(const struct job *job, unsigned data)
 {
 	const struct discovery *discovery = discovery_of(job);

@@ -113,6 +113,8 @@ static void start(struct discovery *discovery, const struct task *task, struct p
 void paths_admit(struct discovery *discovery)
 {
 	static const struct task path_task = { follow, end_path, PRIORITY_PATH, false };
+	/* So many paths are no route on the screen, and must not hold up a watched cable. */
+	static const struct task bulk_task = { follow, end_path, PRIORITY_ASKED, false };
 	static const struct task record_task = { ask_administrator, end_path, PRIORITY_ASKED,
 						 true };
 
@@ -123,7 +125,8 @@ void paths_admit(struct discovery *discovery)
 		if (path.from >= discovery->data.fabric->port_count ||
 		    path.dlid >= LINEAR_LID_LIMIT)
 			continue;
-		start(discovery, &path_task, path);
+		start(discovery, discovery->paths.count > PATH_JOB_LIMIT ? &bulk_task : &path_task,
+		      path);
 		if (discovery->wants & DATA_PATH_RECORDS)
 			start(discovery, &record_task, path);
 	}
@@ -134,5 +137,10 @@ void paths_set(struct discovery *discovery, const struct interest *interest)
 	discovery->paths.count = discovery->next_path = 0;
 	for (size_t i = 0; i < interest->paths.count; i++)
 		LIST_ADD(&discovery->paths, interest->paths.items[i]);
+}
+
+void paths_renew(struct discovery *discovery, const struct interest *interest)
+{
+	paths_set(discovery, interest);
 	index_free(&discovery->fresh_blocks);
 }

@@ -155,7 +155,7 @@ static void refresh_visible(struct watch *watch)
 	mark_interest(watch);
 	count_visible(watch, watch->discovery->options.visible_interval_ms / 4);
 	if (paths_are_done(watch->discovery))
-		paths_set(watch->discovery, &watch->interest);
+		paths_renew(watch->discovery, &watch->interest);
 }
 
 /* Records and tables. */

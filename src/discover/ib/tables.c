@@ -46,6 +46,9 @@ static bool got_linear(struct job *job, const struct ask *ask, struct bytes payl
 	struct linear_table *table = job_scratch(job, 0);
 
 	memcpy(table->exits + (size_t)ask->modifier * LINEAR_BLOCK, payload.data, LINEAR_BLOCK);
+	/* One switch's table takes many seconds at the pace, and someone is looking at it. */
+	if (job_is_for_one_node(job))
+		job_store_linear_block(job, ask->modifier, payload.data, table->size);
 	return true;
 }
 
