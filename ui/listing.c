@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/search.h"
+#include "fabscope/base/verbose.h"
 
 static void listing_free(void *result)
 {
@@ -41,6 +43,15 @@ static void identify_rows(struct listing *listing, const struct index *best)
 		if (index_get(best, row.id) != INDEX_NONE)
 			listing->best_match = position;
 	}
+}
+
+/* Each run has a thread of its own. */
+static double thread_ms(void)
+{
+	struct timespec used = { 0 };
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
 static void *listing_run(const struct query *given, const void *argument, struct error *err)
@@ -80,6 +91,8 @@ static void *listing_run(const struct query *given, const void *argument, struct
 		sheet_sort(sheet, order, request->descending);
 	identify_rows(listing, &best);
 	index_free(&best);
+	VERBOSE(SUBSYSTEM_UI, LEVEL_DEBUG, "listed %zu %s by '%s' in %.1f ms of CPU",
+		sheet->rows.count, sheet->type->name, request->sort, thread_ms());
 	return listing;
 }
 
