@@ -140,40 +140,30 @@ static bool joins(const void *record, const void *wanted)
 	       bits_get(record, PATH_DLID) == bits_get(wanted, PATH_DLID);
 }
 
-/* The new records take the place of those between the same two LIDs. */
 static bool got_paths(struct job *job, const struct ask *ask, struct bytes payload)
 {
+	struct discovery *discovery = discovery_of(job);
 	struct sa_table table = job_sa_table(job, payload, PATH_RECORD_SIZE);
-	struct bytes old = fabric_record(job->fabric, FABRIC_PATHS);
-	size_t at = 0, end, added = table.count * PATH_RECORD_SIZE;
-	const uint8_t *before = old.data ? old.data : "";
 
 	for (size_t i = 0; i < table.count; i++)
 		if (!joins(table.records + i * table.stride, ask->payload))
 			return false;
-	while (at < old.size && !joins(before + at, ask->payload))
-		at += PATH_RECORD_SIZE;
-	for (end = at; end < old.size && joins(before + end, ask->payload);)
-		end += PATH_RECORD_SIZE;
-
-	uint8_t *records = xmalloc(old.size + added);
-
-	memcpy(records, before, at);
+	if (index_get(&discovery->recorded_paths, ask->tag) != INDEX_NONE)
+		return true;
+	index_put(&discovery->recorded_paths, ask->tag, 0);
 	for (size_t i = 0; i < table.count; i++)
-		memcpy(records + at + i * PATH_RECORD_SIZE, table.records + i * table.stride,
+		append(&discovery->path_records, table.records + i * table.stride,
 		       PATH_RECORD_SIZE);
-	memcpy(records + at + added, before + end, old.size - end);
-	fabric_set_record(job->fabric, FABRIC_PATHS, records, at + added + old.size - end);
-	free(records);
 	return true;
 }
 
 void fetch_path_records(struct job *job, struct path_want path)
 {
 	uint8_t wanted[PATH_RECORD_SIZE] = { 0 };
-	uint32_t slid = fabric_port_lid(job->fabric, path.from);
+	uint32_t slid = fabric_port_lid(job->fabric, path.from), both = slid << 16 | path.dlid;
 
-	if (!slid || MAX(slid, path.dlid) > UINT16_MAX)
+	if (!slid || MAX(slid, path.dlid) > UINT16_MAX ||
+	    index_get(&discovery_of(job)->recorded_paths, both) != INDEX_NONE)
 		return;
 	bits_set(wanted, PATH_SLID, slid);
 	bits_set(wanted, PATH_DLID, path.dlid);
@@ -183,5 +173,6 @@ void fetch_path_records(struct job *job, struct path_want path)
 				    .components = SA_PATH_BY_SLID | SA_PATH_BY_DLID,
 				    .payload = wanted,
 				    .size = sizeof(wanted),
+				    .tag = both,
 				    .on_reply = got_paths });
 }

@@ -92,7 +92,9 @@ struct discovery {
 	LIST(struct path_want) paths; /* to follow */
 	size_t next_path;
 	unsigned path_jobs;
-	struct index fresh_blocks; /* by switch and block: read since `paths` were set */
+	struct index fresh_blocks;   /* by switch and block: read since `paths` were set */
+	struct index recorded_paths; /* by both LIDs: those in `path_records` */
+	struct blob *path_records;   /* gathered aside, like `members` */
 
 	bool continuous, swept, stopping;
 	bool local_silent, too_deep;
@@ -295,6 +297,7 @@ void fetch_fabric_data(struct discovery *discovery);
 void paths_set(struct discovery *discovery, const struct interest *interest);
 /* The same, and the blocks that earlier paths met are read again. */
 void paths_renew(struct discovery *discovery, const struct interest *interest);
+void paths_forget(struct discovery *discovery);
 void paths_admit(struct discovery *discovery);
 
 static inline bool paths_are_done(const struct discovery *discovery)

@@ -72,7 +72,7 @@ void discover_free(struct discovery *discovery)
 	free(discovery->sites.items);
 	free(discovery->jacks.items);
 	free(discovery->paths.items);
-	index_free(&discovery->fresh_blocks);
+	paths_forget(discovery);
 	index_free(&discovery->first_looks);
 	blob_release(discovery->members);
 	m_keys_free(discovery->m_keys);

@@ -51,12 +51,14 @@ static uint32_t agent_of(const struct fabric *fabric, const struct ask *ask)
 void packet_classify(struct pending *pending)
 {
 	const struct ask *ask = &pending->ask;
+	const struct job *job = &pending->work->job;
 	struct request *request = &pending->request;
 
-	request->agent = agent_of(pending->work->job.fabric, ask);
+	request->agent = agent_of(job->fabric, ask);
 	request->smp = is_smp(ask);
 	request->priority = pending->work->priority;
-	if (ask->optional)
+	if (ask->optional ||
+	    (is_for_sa(ask) && job_wants(job, DATA_MANAGERS) && !fabric_master(job->fabric)))
 		request->patience = PATIENCE_BRIEF;
 	else if (ask->channel == CHANNEL_BEYOND)
 		request->patience = PATIENCE_FULL;
@@ -172,7 +174,7 @@ static bool is_addressable(const struct fabric *fabric, port_id id)
 	return port->lid && (port->number == 0 || port->state >= STATE_ARMED);
 }
 
-/* A node is addressed by the port in question if that has a LID, and else by any that has. */
+/* 0 if the port, or our own, has no LID that works. */
 static uint32_t lid_for(const struct discovery *discovery, port_id port)
 {
 	const struct fabric *fabric = discovery->data.fabric;

@@ -89,8 +89,11 @@ static void follow(struct job *job)
 static void end_path(struct job *job)
 {
 	struct discovery *discovery = discovery_of(job);
+	struct bytes records = blob_bytes(discovery->path_records);
 
 	discovery->path_jobs--;
+	if (paths_are_done(discovery) && records.data)
+		fabric_set_record(job->fabric, FABRIC_PATHS, records.data, records.size);
 	if (job->failed && !discovery->continuous)
 		discovery->fabric_partial |=
 			work_of(job)->task->start == follow ? DATA_LINEAR : DATA_PATH_RECORDS;
@@ -142,5 +145,13 @@ void paths_set(struct discovery *discovery, const struct interest *interest)
 void paths_renew(struct discovery *discovery, const struct interest *interest)
 {
 	paths_set(discovery, interest);
+	paths_forget(discovery);
+}
+
+void paths_forget(struct discovery *discovery)
+{
 	index_free(&discovery->fresh_blocks);
+	index_free(&discovery->recorded_paths);
+	blob_release(discovery->path_records);
+	discovery->path_records = NULL;
 }
