@@ -94,7 +94,7 @@ static void add_device(struct candidates *list, const char *name, unsigned devic
 static void find_plane(struct candidates *list, struct candidate *port)
 {
 	FOR_EACH_CANDIDATE(list, other) {
-		if (other->lacks_smi || !other->readable || other->guid != port->guid)
+		if (other->lacks_smi || !other->guid || other->guid != port->guid)
 			continue;
 		other->is_plane = true;
 		if (!port->plane && other->shown.usable)

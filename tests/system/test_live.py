@@ -3,7 +3,8 @@ import re
 import unittest
 
 from lab import Lab, Net, fat_tree
-from terminal import wait_until
+from program import Case
+from terminal import Terminal, wait_until
 
 RATES = ["1xSDR", "4xDDR", "4xQDR", "4xFDR10", "8xFDR", "12xEDR", "2xHDR"]
 
@@ -112,8 +113,9 @@ class Healthy(unittest.TestCase):
             self.assertIn(choice, lines)
 
 
-class Changing(unittest.TestCase):
+class Changing(Case):
     def setUp(self):
+        super().setUp()
         self.net = fat_tree(6)
 
     def test_windows_are_kept(self):
@@ -160,3 +162,29 @@ class Changing(unittest.TestCase):
             lab.start_manager("-p", "1", host=self.net["n00007"], ready="STANDBY")
             wait_until(lambda: re.search(r"(?s)Master.*n00001.*Standby.*n00007|Standby.*n00007.*Master.*n00001",
                                          lab.run("-o", "brnodes").stdout.split("Connected SMs")[-1]), lambda: "two managers")
+
+    def test_groups_that_do_not_fit_one_mad_are_never_given_as_whole(self):
+        for extra, status in (2, 0), (3, 3):
+            groups = "".join(f"mgid=ff12:401b::{number + 1}\n" for number in range(extra))
+            partitions = self.write("partitions", f"Default=0x7fff, ipoib :\n{groups}ALL=full;\n")
+            with Lab(self.net, opensm=["-P", partitions]) as lab:
+                done = lab.run("-o", "mcgroups", status=status)
+                self.assertEqual(done.stdout.count("MGID: 0xff12401b"), 3)
+                self.assertEqual("cut short" in done.stderr, bool(status))
+                self.assertIn("--sa-key-file", done.stderr)
+
+    def test_the_browser_sees_cables_move_off_screen_and_its_own_port_go_down(self):
+        with Lab(self.net) as lab, Terminal(env=lab.env(host=self.net["n00002"]) | QUICK, cwd=lab.folder, size=(120, 40)) as terminal:
+            terminal.wait_for("18 hosts", "swept")
+            terminal.keys("7")
+            lab.console(f"Unlink {self.net['leaf01'].at(4)}")  # on the way to every other leaf
+            lab.console(f"Unlink {self.net['leaf05'].at(2)}")
+            terminal.wait_for("17 hosts", "link-down +leaf05 +2 +n00014", "link-down .*spine01")
+            lab.console(f"Link {self.net['leaf01'].at(4)} {self.net['n00014'].at(1)}")
+            terminal.wait_for("18 hosts", "node-back +n00014")
+            lab.console(f"Unlink {self.net['n00002'].at(1)}")
+            terminal.wait_for("our own port ibsim0/1 is down", "18 hosts")
+            lab.console(f"ReLink {self.net['n00002'].at(1)}")
+            terminal.wait_for("link-up .*n00002", "18 hosts", absent=["own port", "node-gone +leaf"])
+            terminal.keys("q")
+            self.assertEqual(terminal.status(), 0)
