@@ -22,8 +22,8 @@ static const struct number_setting {
 	unsigned least, most;
 	size_t offset;
 } numbers[] = {
-	{ "fabric", "window", "8", 1, 1024, offsetof(struct discover_options, smp_window) },
-	{ "fabric", "timeout_ms", "500", 1, 60000, offsetof(struct discover_options, timeout_ms) },
+	{ "fabric", "window", "8", 1, 512, offsetof(struct discover_options, smp_window) },
+	{ "fabric", "timeout_ms", "200", 1, 60000, offsetof(struct discover_options, timeout_ms) },
 	{ "fabric", "mads_per_second", "2000", 10, 1000000,
 	  offsetof(struct discover_options, mads_per_second) },
 	{ "intervals", "watched_ms", "250", 50, 3600000,

@@ -12,6 +12,7 @@ enum { AGENT_MANAGEMENT, AGENT_GENERAL, AGENT_STRANGERS, NODE_AGENTS };
 enum {
 	SA_SLOWNESS = 9,      /* it may have to build a table of the whole fabric */
 	MANAGER_SLOWNESS = 2, /* SMInfo is answered by a program, which may be sweeping */
+	MODULE_SLOWNESS = 4,  /* a cable's module is on a slow bus */
 	SHORTEST_MAD = 40,
 };
 
@@ -66,6 +67,8 @@ void packet_classify(struct pending *pending)
 		request->slowness = SA_SLOWNESS;
 	else if (is_smp(ask) && ask->attribute == SMP_SM_INFO)
 		request->slowness = MANAGER_SLOWNESS;
+	else if (job->data == DATA_CABLE_INFO)
+		request->slowness = MODULE_SLOWNESS;
 }
 
 /* Before the dialect is known, the local port is asked in InfiniBand's form, which both take. */

@@ -16,6 +16,8 @@ enum {
 	BUSY_LIMIT = 24,
 	BUSY_PAUSE_US = 500, /* doubles with each BUSY */
 	BUSY_DOUBLINGS = 8,
+	LONG_TRY = 2, /* after so many losses, in case the agent is only slow */
+	LONG_TIMEOUTS = 4,
 	FAIR_TURN = 3, /* one pick in so many goes to the last two priorities */
 };
 
@@ -33,11 +35,12 @@ struct agent {
 	uint8_t listed; /* a bit for each ring that it is in */
 	uint8_t losses; /* since its last answer */
 	bool smp, held;
+	bool slow; /* its last answer came close to the usual timeout, or after it */
 };
 
 struct flight {
 	struct request *request; /* NULL if the slot is free */
-	int64_t deadline_us;
+	int64_t sent_us, deadline_us;
 	uint32_t tid;
 	uint16_t attribute;
 	uint8_t class, method;
@@ -244,12 +247,14 @@ static struct request *pick(struct engine *engine, int64_t now_us)
 }
 
 static struct flight *board(struct engine *engine, struct request *request, const void *mad,
-			    int64_t deadline_us)
+			    int64_t now_us, int timeout_ms)
 {
+	int64_t deadline_us = now_us + timeout_ms * INT64_C(1000) + GRACE_US;
 	unsigned slot = engine->free_slots[--engine->free_count];
 	struct flight *flight = &engine->flights[slot];
 
 	*flight = (struct flight){ .request = request,
+				   .sent_us = now_us,
 				   .deadline_us = deadline_us,
 				   .tid = ++engine->serial << SLOT_BITS | slot,
 				   .attribute = (uint16_t)bits_get(mad, MAD_ATTRIBUTE),
@@ -283,8 +288,10 @@ static struct request *land(struct engine *engine, struct flight *flight)
 /* A MAD that could not be sent keeps its slot, and times out like any other. */
 static int launch(struct engine *engine, struct request *request, int64_t now_us, struct error *err)
 {
-	int timeout_ms = (int)engine->timeout_ms * (1 + request->slowness);
 	uint32_t id = request->agent;
+	bool is_long = request->losses == LONG_TRY || engine->agents.items[id].slow;
+	int timeout_ms =
+		(int)engine->timeout_ms * MAX(1 + request->slowness, is_long ? LONG_TIMEOUTS : 1);
 	struct packet packet;
 
 	if (!engine->client->build(request, &packet)) {
@@ -293,8 +300,7 @@ static int launch(struct engine *engine, struct request *request, int64_t now_us
 		return 0;
 	}
 
-	const struct flight *flight =
-		board(engine, request, packet.mad, now_us + timeout_ms * INT64_C(1000) + GRACE_US);
+	const struct flight *flight = board(engine, request, packet.mad, now_us, timeout_ms);
 
 	pace_spend(&engine->in_all, &engine->level_us, now_us);
 	pace_spend(&engine->at_one_agent, &engine->agents.items[id].level_us, now_us);
@@ -355,6 +361,19 @@ static void lose(struct engine *engine, struct flight *flight, const char *how)
 	finish(engine, request, OUTCOME_UNANSWERED);
 }
 
+static void succeed(struct engine *engine, struct flight *flight)
+{
+	struct request *request = land(engine, flight);
+	struct agent *agent = &engine->agents.items[request->agent];
+	int64_t now_us = clock_us();
+
+	agent->losses = 0;
+	agent->slow = now_us - flight->sent_us > engine->timeout_ms * INT64_C(1000) / 2;
+	if (request->losses)
+		engine->lossy_until_us = now_us + LOSSY_US;
+	finish(engine, request, OUTCOME_ANSWERED);
+}
+
 static void back_off(struct engine *engine, struct flight *flight)
 {
 	struct request *request = land(engine, flight);
@@ -408,12 +427,7 @@ static void handle(struct engine *engine, const struct mad_reply *reply)
 					   (struct bytes){ reply->mad, reply->size })) {
 		lose(engine, flight, "the reply makes no sense");
 	} else {
-		struct request *request = land(engine, flight);
-
-		engine->agents.items[request->agent].losses = 0;
-		if (request->losses)
-			engine->lossy_until_us = clock_us() + LOSSY_US;
-		finish(engine, request, OUTCOME_ANSWERED);
+		succeed(engine, flight);
 	}
 }
 

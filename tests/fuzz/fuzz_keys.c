@@ -28,7 +28,9 @@ static void write_file(const char *path, const void *data, size_t size)
 
 static void load(const void *keys_text, size_t keys_size, const void *neighbors, size_t size)
 {
-	struct m_key_target target = { .exit_guid = 0x0002c90000000010, .exit_number = 1, .unsure = true };
+	struct m_key_target target = { .exit_guid = 0x0002c90000000010,
+				       .exit_number = 1,
+				       .unsure = true };
 	struct error err;
 	uint64_t key;
 

@@ -6,6 +6,7 @@ from lab import Lab, Net, fat_tree
 from program import Case
 from terminal import Terminal, wait_until
 
+QUICK = {"FABSCOPE_INTERVALS_VISIBLE_MS": "100"}
 RATES = ["1xSDR", "4xDDR", "4xQDR", "4xFDR10", "8xFDR", "12xEDR", "2xHDR"]
 
 

@@ -9,7 +9,7 @@
 
 enum { AGENTS = 100, QUESTIONS = 4000, REPLY_SIZE = 32, ECHO = BYTES(24, 4) };
 
-enum manner { ANSWERS, TIMES_OUT, VANISHES, BUSY_THRICE, CAPRICIOUS };
+enum manner { ANSWERS, TIMES_OUT, VANISHES, BUSY_THRICE, SLOW, CAPRICIOUS };
 
 struct question {
 	struct request request;
@@ -83,7 +83,6 @@ static int wire_send(void *context, const struct mad_address *to, const void *ma
 	bool smp = question->request.smp;
 
 	(void)context;
-	(void)timeout_ms;
 	question->sends++;
 	LIST_ADD(&bench.sent_us, clock_us());
 	if (bench.broken)
@@ -97,6 +96,10 @@ static int wire_send(void *context, const struct mad_address *to, const void *ma
 	bits_set(reply.mad, BYTES(8, 4), 0x1234); /* as the kernel does */
 	if (manner == BUSY_THRICE && question->sends <= 3)
 		bits_set(reply.mad, MAD_STATUS, MAD_STATUS_BUSY);
+	if (manner == SLOW) {
+		clock_sleep_us(MIN(timeout_ms, 5) * INT64_C(1000));
+		reply.timed_out = timeout_ms < 5;
+	}
 	if (manner == CAPRICIOUS)
 		reply_capriciously(reply);
 	else if (manner != VANISHES)
@@ -295,6 +298,20 @@ static void a_failed_send_is_reported_and_tried_again(void **state)
 	assert_int_equal(question->outcome, OUTCOME_ANSWERED);
 }
 
+static void a_slow_agent_is_given_more_time(void **state)
+{
+	(void)state;
+	start(1, 2);
+	bench.manners[0] = SLOW;
+
+	struct question *questions = ask(3, (struct request){ .smp = true });
+
+	run_until(0);
+	assert_int_equal(questions[0].sends, 3);
+	assert_int_equal(questions[2].sends, 1);
+	assert_int_equal(questions[2].outcome, OUTCOME_ANSWERED);
+}
+
 static void busy_is_waited_out(void **state)
 {
 	(void)state;
@@ -369,6 +386,7 @@ int main(void)
 		cmocka_unit_test_teardown(
 			a_request_that_nothing_comes_back_for_has_its_own_deadline, stop),
 		cmocka_unit_test_teardown(a_failed_send_is_reported_and_tried_again, stop),
+		cmocka_unit_test_teardown(a_slow_agent_is_given_more_time, stop),
 		cmocka_unit_test_teardown(busy_is_waited_out, stop),
 		cmocka_unit_test_teardown(each_request_gets_its_own_reply_once, stop),
 		cmocka_unit_test_teardown(the_pace_holds_in_all, stop),
