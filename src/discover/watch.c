@@ -8,7 +8,7 @@
 #include "fabscope/base/verbose.h"
 
 #define ALWAYS_WANTED (DATA_PORT_INFO | DATA_LIDS | DATA_MANAGERS | DATA_COUNTERS)
-#define CHANGING_DATA (DATA_CABLE_INFO | DATA_DOWN_LOG | DATA_ROUTES)
+#define CHANGING_DATA (DATA_CABLE_INFO | DATA_DOWN_LOG)
 
 enum {
 	AGENT_SHARE = 20, /* one agent gets at most this part of the budget */
@@ -265,7 +265,9 @@ static void review(struct watch *watch)
 	FOR_EACH_NODE(discovery->data.fabric, node) {
 		if (site_of(discovery, node)->reached)
 			lane_add_node(discovery, LANE_REVIEW, node);
-		fetch_again(discovery, node, site_of(discovery, node)->partial);
+		fetch_again(discovery, node,
+			    site_of(discovery, node)->partial |
+				    (site_of(discovery, node)->wanted & DATA_ROUTES));
 	}
 	discovery->fabric_fetched &= ~discovery->fabric_partial;
 	fetch_fabric_data(discovery);
