@@ -81,8 +81,8 @@ static uint64_t raw_limit(const struct thresholds *thresholds, unsigned gauge)
 
 static uint64_t as_shown(const struct query *query, unsigned gauge, uint64_t amount)
 {
-	return counter_is_data(gauge) ? counter_megabytes(query->view->fabric->dialect, amount) :
-					amount;
+	return counter_is_data(gauge) ? counter_megabytes(query->view->fabric->dialect, amount)
+				      : amount;
 }
 
 uint64_t gauge_limit(const struct query *query, unsigned gauge)
@@ -101,9 +101,9 @@ static const struct reading *reading_of(const struct query *query, port_id port)
 
 static unsigned lanes_down(const struct port *port)
 {
-	return port->lanes_in && port->lanes_in < port->rate.width ?
-		       port->rate.width - port->lanes_in :
-		       0;
+	return port->lanes_in && port->lanes_in < port->rate.width
+		       ? port->rate.width - port->lanes_in
+		       : 0;
 }
 
 static bool is_breached(const struct query *query, port_id port, const struct reading *reading,

@@ -71,8 +71,8 @@ static bool block_has(const struct block *block, enum counter counter)
 const char *saturation_mark(enum dialect dialect, const struct reading *reading,
 			    enum counter counter)
 {
-	return dialect == DIALECT_IB && reading->saturated & COUNTER_BIT(counter) ? " (saturated)" :
-										    "";
+	return dialect == DIALECT_IB && reading->saturated & COUNTER_BIT(counter) ? " (saturated)"
+										  : "";
 }
 
 static void print_amount(struct block *block, enum counter counter, const char *label,
@@ -110,7 +110,9 @@ static void end_cells(struct block *block)
 
 static void print_quality(struct block *block)
 {
-	static const char *const words[] = { "Down", "Bad", "Poor", "Good", "VeryGood", "Excellent" };
+	static const char *const words[] = {
+		"Down", "Bad", "Poor", "Good", "VeryGood", "Excellent"
+	};
 	unsigned quality = block->reading->quality;
 
 	if (block->dialect != DIALECT_OPA)
@@ -148,8 +150,8 @@ static void print_status(struct block *block, bool nonzero)
 
 		if (values[counter])
 			print_cell(block, counter,
-				   counter == COUNTER_BUFFER_OVERRUNS ? "Exc Buffer Overrun" :
-									lines[i].label);
+				   counter == COUNTER_BUFFER_OVERRUNS ? "Exc Buffer Overrun"
+								      : lines[i].label);
 	}
 	end_cells(block);
 }
@@ -260,7 +262,8 @@ void put_counters(struct printer *printer, port_id port)
 	for (size_t i = 0; i < gauge_count; i++) {
 		enum counter counter = (enum counter)gauge_order[i];
 
-		if (gauge_order[i] == GAUGE_QUALITY && printer_fabric(printer)->dialect == DIALECT_OPA)
+		if (gauge_order[i] == GAUGE_QUALITY &&
+		    printer_fabric(printer)->dialect == DIALECT_OPA)
 			tree_uint(printer->tree, "LinkQualityIndicator", reading->quality);
 		else if (counter < COUNTER_COUNT && !counter_is_data(counter) &&
 			 counter != COUNTER_XMIT_PACKETS)

@@ -102,7 +102,8 @@ void put_selection(struct printer *printer, const struct selection *selection);
 void put_node_brief(struct printer *printer, node_id node);
 /* The same, left open. */
 void open_node_brief(struct printer *printer, node_id node);
-/* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`. */
+/* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`.
+ */
 void print_node_brief(struct printer *printer, unsigned indent, node_id node);
 
 /* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */

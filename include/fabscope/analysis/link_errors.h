@@ -17,7 +17,7 @@ struct breach {
 
 struct link_errors {
 	struct link_list links; /* those with a breach; free links.ports.items */
-	size_t checked; /* links with counters at an end that was to be checked */
+	size_t checked;		/* links with counters at an end that was to be checked */
 };
 
 static inline bool counter_is_data(unsigned gauge)
