@@ -99,12 +99,12 @@ void print_selection(struct printer *printer, unsigned indent, const char *lead,
 		     const struct selection *selection);
 void put_selection(struct printer *printer, const struct selection *selection);
 /* <Node id>: GUID, type and name. */
-void put_node_brief(struct printer *printer, node_id node);
+void put_node_brief(struct printer *printer, node_id id);
 /* The same, left open. */
-void open_node_brief(struct printer *printer, node_id node);
+void open_node_brief(struct printer *printer, node_id id);
 /* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`.
  */
-void print_node_brief(struct printer *printer, unsigned indent, node_id node);
+void print_node_brief(struct printer *printer, unsigned indent, node_id id);
 
 /* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */
 
@@ -125,7 +125,7 @@ void print_cable_heading(struct printer *printer, unsigned indent, int detail);
 /* "Rate NodeGUID Port Type Name", and from detail 1 the cable's headings if a plan has cables. */
 void print_link_heading(struct printer *printer, unsigned indent, int detail);
 /* "LEAD 0xGUID   1 SW   name" with `lead` in 4 columns; node, port and module details; counters. */
-void print_link_port(struct printer *printer, unsigned indent, const char *lead, port_id port,
+void print_link_port(struct printer *printer, unsigned indent, const char *lead, port_id id,
 		     int detail);
 /* A plan's LinkDetails and Cable lines, which follow both ports from detail 1. */
 void print_link_details(struct printer *printer, unsigned indent, port_id port);
@@ -133,7 +133,7 @@ void print_link_details(struct printer *printer, unsigned indent, port_id port);
 void print_link(struct printer *printer, unsigned indent, port_id from, const char *arrow,
 		port_id to, int detail);
 /* <Port id>, left open so that the caller can add to it: follow with tree_close(). */
-void open_link_port(struct printer *printer, port_id port, int detail);
+void open_link_port(struct printer *printer, port_id id, int detail);
 /* <Link id> with its rate, Internal and a plan's details, left open for its ports. */
 void open_link(struct printer *printer, port_id from, port_id to, int detail);
 void put_link_module(struct printer *printer, port_id to, int detail);

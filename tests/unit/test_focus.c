@@ -202,6 +202,7 @@ static void a_route_asks_for_the_tables_that_it_lacks(void **state)
 	assert_string_equal(picks_wanting("route:n1:node:n5 mlx5_0", &wants),
 			    "n1 mlx5_0/1|leaf1/1");
 	assert_int_equal(wants.paths.count, 1);
+	assert_non_null(wants.paths.items);
 	assert_int_equal(wants.paths.items[0].dlid, lid);
 	assert_contains(picks("route:n1:n55"), "nearest names");
 	interest_free(&wants);

@@ -14,7 +14,7 @@ struct port_rates {
 	uint16_t sets[STAGE_COUNT][ASPECT_COUNT];
 };
 
-struct port_rates port_rates(const struct fabric *fabric, port_id port);
+struct port_rates port_rates(const struct fabric *fabric, port_id id);
 
 /* Each is a shortfall at the stage of the same number. */
 enum shortfall {

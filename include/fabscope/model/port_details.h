@@ -12,4 +12,4 @@ uint64_t port_subnet_prefix(const struct fabric *fabric, port_id port);
 bool port_led_is_on(const struct fabric *fabric, port_id port);
 
 /* The node's port with this cage label, which may read 1/7/2, 7/2 or IB1/7/2. Or NO_PORT. */
-port_id node_port_labelled(const struct fabric *fabric, node_id node, const char *label);
+port_id node_port_labelled(const struct fabric *fabric, node_id id, const char *label);
