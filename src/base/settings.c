@@ -75,12 +75,12 @@ struct ini_reading {
 	struct input *input;
 	struct error *err;
 	bool failed;
-	char *long_line;
+	char *line; /* the one that libinih has */
 };
 
 /*
  * libinih would take an indented line for a continuation, and split a long one in silence. So it
- * gets only the start of a long one, and the value comes from the line itself.
+ * gets only the start of a long one, and each value comes from the line itself.
  */
 static char *next_line(char *buffer, int size, void *context)
 {
@@ -91,18 +91,26 @@ static char *next_line(char *buffer, int size, void *context)
 	reading->failed = got < 0;
 	if (got <= 0)
 		return NULL;
-	line = text_trim(line);
-	reading->long_line = strlen(line) + 3 > (size_t)size ? line : NULL;
-	snprintf(buffer, size, "%.*s\n", size - 3, line);
+	line[text_plain_spaces(line, strlen(line))] = '\0';
+	reading->line = text_trim(line);
+	snprintf(buffer, size, "%.*s\n", size - 3, reading->line);
 	return buffer;
 }
 
 static const char *value_in(char *line)
 {
-	char *value = line + strcspn(line, "=:") + 1, *comment = strstr(value, " ;");
+	char *value = text_trim(line + strcspn(line, "=:") + 1);
+	char *close = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
 
-	if (comment)
-		*comment = '\0';
+	if (close) {
+		*close = '\0';
+		return value + 1;
+	}
+	for (char *at = value; *at; at++)
+		if (isspace((uint8_t)at[-1]) && (*at == ';' || (*at == '#' && at > value))) {
+			*at = '\0';
+			break;
+		}
 	return text_trim(value);
 }
 
@@ -110,6 +118,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 {
 	struct ini_reading *reading = context;
 
+	(void)value;
 	if (!*section || reading->settings->all.count >= SETTING_LIMIT) {
 		if (*section)
 			input_error(reading->input, reading->err, "more than %d settings",
@@ -124,8 +133,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 				 input_line_number(reading->input));
 	char *padded = xstrdup(section);
 
-	settings_set(reading->settings, text_trim(padded), key,
-		     reading->long_line ? value_in(reading->long_line) : value, origin);
+	settings_set(reading->settings, text_trim(padded), key, value_in(reading->line), origin);
 	free(padded);
 	free(origin);
 	return 1;

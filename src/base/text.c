@@ -122,6 +122,21 @@ char *text_trim(char *text)
 	return text;
 }
 
+size_t text_plain_spaces(char *bytes, size_t size)
+{
+	char *end = bytes + size, *kept = memchr(bytes, 0xc2, size);
+
+	if (!kept)
+		return size;
+	for (const char *at = kept; at < end; at++) {
+		bool is_space = at + 1 < end && memcmp(at, "\xc2\xa0", 2) == 0;
+
+		at += is_space;
+		*kept++ = is_space ? ' ' : *at;
+	}
+	return kept - bytes;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -8,6 +8,7 @@
 
 #include "fabscope/base/verbose.h"
 #include "fabscope/format/threshold_file.h"
+#include "fabscope/mad/engine.h"
 #include "fabscope/ui/ui.h"
 
 #define SYSTEM_SETTINGS "/etc/fabscope/settings.ini"
@@ -22,8 +23,9 @@ static const struct number_setting {
 	unsigned least, most;
 	size_t offset;
 } numbers[] = {
-	{ "fabric", "window", "8", 1, 512, offsetof(struct discover_options, smp_window) },
 	{ "fabric", "timeout_ms", "200", 1, 60000, offsetof(struct discover_options, timeout_ms) },
+	{ "fabric", "window", "8", 1, ENGINE_SMP_WINDOW_LIMIT,
+	  offsetof(struct discover_options, smp_window) },
 	{ "fabric", "mads_per_second", "2000", 10, 1000000,
 	  offsetof(struct discover_options, mads_per_second) },
 	{ "intervals", "watched_ms", "250", 50, 3600000,

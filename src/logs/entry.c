@@ -88,7 +88,7 @@ static uint64_t key_of(const struct log_event *event, const char *text, bool var
 		struct log_subject subject;
 		uint8_t mgid[GID_SIZE], kind;
 		char text[ENTRY_TEXT_SIZE];
-	} key;
+	} key = { 0 };
 	char *end = key.text;
 
 	key.subject = event->subject;
@@ -98,7 +98,7 @@ static uint64_t key_of(const struct log_event *event, const char *text, bool var
 	const char *loose = varies ? strchrnul(text, ':') : strchr(text, '\0');
 
 	for (const char *at = text; *at;) {
-		if (at > loose && isdigit((unsigned char)*at) && !isalpha((unsigned char)at[-1]))
+		if (at > loose && isdigit((unsigned char)*at) && !isalpha((unsigned char)end[-1]))
 			at += strspn(at, "0123456789abcdefABCDEFx");
 		else
 			*end++ = *at++;
@@ -109,20 +109,20 @@ static uint64_t key_of(const struct log_event *event, const char *text, bool var
 /* Past the limit an event loses its subject, and then its group, but it is always counted. */
 static struct log_event *find_event(struct scribe *scribe, const struct entry *entry, uint32_t *id)
 {
-	static const uint32_t limits[] = { EVENT_LIMIT, GROUP_EVENT_LIMIT, UINT32_MAX };
 	struct logbook *book = scribe->book;
 	struct log_event like = entry->event, *event;
 	const char *text = entry->text;
 
-	for (size_t step = 0;; step++) {
+	for (uint32_t limit = EVENT_LIMIT;;
+	     limit = limit == EVENT_LIMIT ? GROUP_EVENT_LIMIT : UINT32_MAX) {
 		event = logbook_edit(book, &book->events, key_of(&like, text, entry->varies),
-				     sizeof(*event), limits[step], id);
+				     sizeof(*event), limit, id);
 		if (event)
 			break;
 		like.subject = (struct log_subject){ 0 };
 		like.advice = NULL;
 		text = "more of this kind, past the limit of distinct events";
-		if (step > 0)
+		if (limit == GROUP_EVENT_LIMIT)
 			memset(like.mgid, 0, GID_SIZE);
 	}
 	if (!event->count) {

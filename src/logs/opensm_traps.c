@@ -147,7 +147,7 @@ void read_notice(struct opensm *reader, const struct record *record)
 	uint8_t gid[GID_SIZE] = { 0 };
 
 	number = trap ? trap->number : number;
-	if (number == TRAP_GROUP_CREATED || number == TRAP_GROUP_DELETED) {
+	if (trap && (number == TRAP_GROUP_CREATED || number == TRAP_GROUP_DELETED)) {
 		read_group_notice(reader, record, trap);
 		return;
 	}

@@ -44,9 +44,13 @@ static bool end_lines_at(char *bytes, size_t size, char ender)
 
 void parser_take(struct parser *parser, size_t size)
 {
-	char *fresh = parser->buffer + parser->held, *end = fresh + size, *line = parser->buffer;
+	char *fresh = parser->buffer + parser->held, *line = parser->buffer;
 
 	parser->bytes += size;
+	size = text_plain_spaces(fresh, size);
+
+	char *end = fresh + size;
+
 	end_lines_at(fresh, size, '\r');
 	/* A log that was truncated under its writer, or cut by a crash, has a run of these. */
 	parser->has_nul |= end_lines_at(fresh, size, '\0');

@@ -84,8 +84,8 @@ static time_t local_hour(const struct calendar *calendar, struct tm date)
 
 static time_t hour_of(struct calendar *calendar, struct tm date)
 {
-	uint64_t key = (uint64_t)(uint16_t)date.tm_year << 32 | (uint8_t)date.tm_mon << 16 |
-		       date.tm_mday << 8 | date.tm_hour;
+	int64_t key = ((date.tm_year * INT64_C(100) + date.tm_mon + 1) * 100 + date.tm_mday) * 100 +
+		      date.tm_hour;
 
 	if (key != calendar->hour_key) {
 		calendar->hour_key = key;

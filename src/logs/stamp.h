@@ -7,8 +7,8 @@
 
 /* Zero but for `latest` is a fresh one. */
 struct calendar {
-	time_t latest;	   /* a line without a year is of the last year that puts it before this */
-	uint64_t hour_key; /* the hour that was last looked up, since mktime() is slow */
+	time_t latest;	  /* a line without a year is of the last year that puts it before this */
+	int64_t hour_key; /* the hour that was last looked up, since mktime() is slow */
 	time_t hour;
 };
 

@@ -86,12 +86,8 @@ const struct logbook *logbook_retain(const struct logbook *book)
 	return book;
 }
 
-void logbook_release(const struct logbook *shared)
+static void logbook_free(struct logbook *book)
 {
-	struct logbook *book = (struct logbook *)shared;
-
-	if (!book || atomic_fetch_sub_explicit(&book->references, 1, memory_order_acq_rel) > 1)
-		return;
 	table_release(&book->events);
 	table_release(&book->facts);
 	table_release(&book->links);
@@ -103,6 +99,14 @@ void logbook_release(const struct logbook *shared)
 	paged_blobs_free(&book->raw_lines);
 	paged_free(&book->recent);
 	free(book);
+}
+
+void logbook_release(const struct logbook *book)
+{
+	struct logbook *owned = (struct logbook *)book;
+
+	if (book && atomic_fetch_sub_explicit(&owned->references, 1, memory_order_acq_rel) == 1)
+		logbook_free(owned);
 }
 
 uint64_t log_host_key(const char *name, size_t length)
@@ -162,9 +166,9 @@ text_id logbook_add_text(struct logbook *book, const char *text, size_t length)
 	uint64_t key = index_hash(text, length);
 
 	for (text_id id; (id = index_get(&book->text_keys, key)) != INDEX_NONE; key++) {
-		const struct blob *held = paged_blobs_get(&book->texts, id);
+		const char *held = logbook_text(book, id);
 
-		if (held->size == length && memcmp(held->data, text, length) == 0)
+		if (strncmp(held, text, length) == 0 && !held[length])
 			return id;
 	}
 	if (book->text_count == TEXT_LIMIT) {

@@ -59,7 +59,7 @@ class Settings(Case):
             "FABSCOPE_SYSTEM_SETTINGS": str(self.write("system.ini", system)), "XDG_CONFIG_HOME": str(self.folder / "user"), **variables})
 
     def test_each_layer_overrides_the_one_before(self):
-        layers = {"system": "[fabric]\nwindow = 2\n", "user": "[Fabric]\r\n  WINDOW: 3\r\n", "FABSCOPE_FABRIC_WINDOW": "4"}
+        layers = {"system": "[fabric]\nwindow = 2\n", "user": "[Fabric]\r\n  WINDOW:\u00a0'3' # why\r\n", "FABSCOPE_FABRIC_WINDOW": "4"}
         for count, expected in ((1, "2 ; .*system.ini:2"), (2, "3 ; .*settings.ini:2"), (3, "4 ; FABSCOPE_FABRIC_WINDOW")):
             self.assertRegex(self.shown(**dict(list(layers.items())[:count])).stdout, f"(?mi)^window = {expected}")
         self.assertIn("\nwindow = 5 ; --window", self.shown("--window", "5", **layers).stdout)

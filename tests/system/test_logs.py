@@ -111,7 +111,7 @@ class OpenSM(LogCase):
         forms = {"CRLF": log.replace("\n", "\r\n"), "CR": log.replace("\n", "\r"), "BOM": "\ufeff" + log,
                  "gzip": gzip.compress(log.encode()), "no last end": log.rstrip("\n"), "hole": b"\0" * 600000 + log.encode(),
                  "prompt": "sm1:~ # cat opensm.log\n\n" + log + "sm1:~ #\n", "blank rows": log.replace("\n", "\n\n"),
-                 "spaces": log.replace("\t", "    "), "quoted": re.sub("(?m)^(?=.)", "> ", log),
+                 "web page": log.replace(" ", "\u00a0"), "spaces": log.replace("\t", "    "), "quoted": re.sub("(?m)^(?=.)", "> ", log),
                  "grep -n": "".join(f"opensm.log:{n}:{record}\n" for n, record in enumerate(records)),
                  "syslog": "".join("Mar  5 11:00:00 sm1 opensm: " + record.replace("\n", "#012").replace("\t", "#011") + "\n"
                                    for record in records)}

@@ -14,7 +14,7 @@ char *event_raw_lines(const struct row *row);
 /* A row a multicast group, and a row for each port that has had to do with one. */
 extern const struct sheet_type group_sheet, group_member_sheet;
 /* The identity of the first of a group's rows in group_member_sheet. */
-uint64_t group_first_member(const struct row *group);
+uint64_t group_first_member(const struct row *row);
 
 /* A row a pair of an MPI job's hosts, those that do not use the fabric first. */
 extern const struct sheet_type transport_sheet;

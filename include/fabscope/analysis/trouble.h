@@ -45,7 +45,7 @@ struct trouble_info {
 extern const struct trouble_info trouble_infos[TROUBLE_NONE];
 
 struct troubles cable_troubles(const struct view *view, const struct thresholds *thresholds,
-			       port_id port);
+			       port_id id);
 /* "+4,210 symbol errors, 35/s". Returns `buffer`. */
 char *trouble_describe(const struct view *view, struct trouble trouble, char *buffer, size_t size);
 

@@ -25,6 +25,8 @@ unsigned text_distance(const char *a, const char *b);
 
 /* Cuts white space off both ends, in place. */
 char *text_trim(char *text);
+/* Turns the no-break spaces of text from a web page into spaces. Returns the new size. */
+size_t text_plain_spaces(char *bytes, size_t size);
 bool text_starts_with(const char *text, const char *prefix);
 
 /* Copies as much as fits, always terminated. */

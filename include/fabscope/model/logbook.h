@@ -129,7 +129,9 @@ const char *log_kind_name(enum log_kind kind); /* "link-down" */
 /* Outside text. */
 static inline const char *logbook_text(const struct logbook *book, text_id id)
 {
-	return (const char *)paged_blobs_get(&book->texts, id)->data;
+	struct blob *const *text = paged_at(&book->texts.slots, id, sizeof(struct blob *));
+
+	return (const char *)(*text)->data;
 }
 
 static inline const struct log_event *logbook_event(const struct logbook *book, uint32_t id)

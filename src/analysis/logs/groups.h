@@ -31,7 +31,7 @@ struct roster {
 
 /* The view must have logs. */
 struct roster *roster_new(const struct view *view);
-void roster_free(void *roster);
+void roster_free(void *result);
 
 bool roster_is_member(const struct roster *roster, const struct attendance *attendance);
 /* Whether roster_is_member() can be believed for this group. */
