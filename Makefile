@@ -17,7 +17,7 @@ PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(filter -I%
 PACKAGE_LIBS = $(eval PACKAGE_LIBS := $(shell pkg-config --libs $(PACKAGES)))$(PACKAGE_LIBS)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \
-	-Wno-format-truncation
+	$(if $(findstring clang,$(CC)),,-Wno-format-truncation)
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DFABSCOPE_VERSION='"$(VERSION)"' -Iinclude -Ibuild/gen \
 	$(PACKAGE_CFLAGS)
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
