@@ -327,7 +327,7 @@ void pen_bar(struct pen *pen, enum role role, double share, int width)
 	int parts = terminal_repertoire() == REPERTOIRE_FULL ? 2 : 1;
 	int filled = steps_of(share, pen_room(&bar) * parts);
 
-	repeat(&bar, role, terminal_repertoire() == REPERTOIRE_ASCII ? "|" : "■", filled / parts);
+	repeat(&bar, role, terminal_repertoire() == REPERTOIRE_ASCII ? "#" : "■", filled / parts);
 	repeat(&bar, role, "▪", filled % parts);
 	pen_glyphs(&bar, ROLE_BORDER, GLYPH_DOT, pen_room(&bar));
 }

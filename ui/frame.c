@@ -4,6 +4,7 @@
 #include "browser.h"
 #include "fabscope/base/clock.h"
 #include "messages.h"
+#include "reports_pane.h"
 #include "table.h"
 
 enum {
@@ -228,7 +229,7 @@ static void draw_state(struct ui *ui, struct pen *pen)
 	} else if (focus && focus->complaint && ui->view->status.phase != PHASE_FIRST_SWEEP) {
 		pen_text(pen, ROLE_WARNING, focus->complaint);
 	} else {
-		if (ui->drilled.count)
+		if (ui->drilled.count && !pane_report(pane))
 			draw_way(ui, pen);
 		if (pane->type->status)
 			pane->type->status(pane, pen);

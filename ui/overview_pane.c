@@ -153,6 +153,19 @@ static void draw_picture(struct pane *pane, struct area *area)
 	area_take_top(area, MAX(rest.top, side.top) - area->top);
 }
 
+/* No finding is only good news for what was looked at. */
+static void draw_coverage(const struct pane *pane, struct pen *pen)
+{
+	const struct tier_summary *summary = job_result(((struct overview *)pane->state)->job);
+	const struct view *view = ui_view(pane->ui);
+
+	if (!view->status.live && !(view->fabric->has & DATA_COUNTERS))
+		pen_text(pen, ROLE_QUIET, " errors not checked: the file has no counters ");
+	else if (view->status.live && summary && summary->asked < summary->active * 0.99)
+		pen_printf(pen, ROLE_NOTICE, " counters read on %.0f%% of cables so far ",
+			   100.0 * summary->asked / summary->active);
+}
+
 static void draw_health_title(const struct pane *pane, struct pen pen)
 {
 	static const char *const words[] = {
@@ -167,6 +180,7 @@ static void draw_health_title(const struct pane *pane, struct pen pen)
 			pen_printf(&pen, tone_role(tone), " %s %s%s ",
 				   text_count(counts[tone]).text, words[tone],
 				   counts[tone] > 1 && tone != TONE_BAD ? "s" : "");
+	draw_coverage(pane, &pen);
 	pen_glyphs(&pen, ROLE_BORDER, GLYPH_HORIZONTAL, pen_room(&pen));
 }
 
@@ -208,15 +222,10 @@ static void draw(struct pane *pane, struct area area)
 	struct pen title = pen_next(&area);
 	struct area below =
 		area_take_bottom(&area, area.height > 2 * ADVICE_HEIGHT ? ADVICE_HEIGHT : 0);
-	struct pen last = pen_at(below, below.height - 1);
 
 	table_draw(pane->table, area);
 	draw_health_title(pane, title);
 	draw_finding(pane, below);
-	if (table_sheet(pane->table) && !table_sheet(pane->table)->rows.count &&
-	    !view->status.live && !(view->fabric->has & DATA_COUNTERS))
-		pen_text(&last, ROLE_QUIET,
-			 " This file has no counters, so errors were not checked.");
 }
 
 static bool act(struct pane *pane, enum action action)

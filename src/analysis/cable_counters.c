@@ -64,10 +64,18 @@ static struct counter_amount sum(const struct view *view, port_id port, uint64_t
 		const struct reading *reading = counters_reading(view->counters, ends[end]);
 		uint64_t offered =
 			reading && reading->present & mask ? reading->present & mask : mask;
+		const struct trend *trend = counters_trend(view->counters, ends[end]);
+		uint64_t moved = trend ? trend->grown | trend->cleared : 0;
 
 		for (uint64_t rest = reading ? offered : 0; rest; rest &= rest - 1) {
-			struct counter_amount term =
-				term_of(view->counters, ends[end], __builtin_ctzll(rest));
+			enum counter counter = __builtin_ctzll(rest);
+
+			/* Nearly all of them stand at zero, which adds nothing to a number. */
+			if (total.status == COUNTER_KNOWN && !reading->values[counter] &&
+			    !((moved | reading->saturated) & COUNTER_BIT(counter)))
+				continue;
+
+			struct counter_amount term = term_of(view->counters, ends[end], counter);
 
 			if (__builtin_add_overflow(total.amount, term.amount, &total.amount))
 				total.amount = UINT64_MAX;

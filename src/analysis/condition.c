@@ -24,6 +24,7 @@ struct assessor {
 	struct thresholds thresholds;
 	/* Two a node: sibling_rate() as REMEMBERED | width << 8 | speed, or 0. */
 	atomic_uint *usual_rates;
+	atomic_uchar *conditions; /* by port; CONDITION_FREE until its far end is assessed */
 	/* Where most links fall short of what they enable, that is all that their cables can do. */
 	bool short_by_design[PART_COUNT];
 };
@@ -65,6 +66,7 @@ struct assessor *assessor_new(const struct query *query)
 	assessor->view = query->view;
 	assessor->thresholds = *query->thresholds;
 	assessor->usual_rates = xcalloc(query->view->fabric->node_count, 2 * sizeof(atomic_uint));
+	assessor->conditions = xcalloc(query->view->fabric->port_count, sizeof(atomic_uchar));
 	find_design(assessor);
 	return assessor;
 }
@@ -72,6 +74,7 @@ struct assessor *assessor_new(const struct query *query)
 void assessor_free(struct assessor *assessor)
 {
 	free(assessor->usual_rates);
+	free(assessor->conditions);
 	free(assessor);
 }
 
@@ -120,6 +123,11 @@ static bool falls_short(const struct assessor *assessor, port_id id, struct rate
 	return !rate_equal(*expected, rate) && !link_is_to_aggregator(fabric, id);
 }
 
+static bool awaits_manager(const struct port *port)
+{
+	return port->state == STATE_INIT || port->state == STATE_ARMED;
+}
+
 struct assessment {
 	enum condition condition;
 	struct trouble trouble; /* TROUBLE_NONE unless it is the cause */
@@ -140,18 +148,22 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 		return (struct assessment){ CONDITION_DOWN,
 					    .trouble = { TROUBLE_PULLED, id, COUNTER_COUNT } };
 
+	const struct port *far = fabric_port(fabric, port->peer);
 	struct troubles troubles = cable_troubles(assessor->view, &assessor->thresholds, id);
 	enum trouble_kind damage = troubles.damage.kind;
 
 	if (damage <= TROUBLE_FLAPPING)
 		return (struct assessment){ CONDITION_ERRING, .trouble = troubles.damage };
-	if (damage == TROUBLE_UNANSWERED && port->state == STATE_ACTIVE)
+	if (damage == TROUBLE_UNANSWERED && !awaits_manager(port) && !awaits_manager(far))
 		return (struct assessment){ CONDITION_SILENT, .trouble = troubles.damage };
-	if (falls_short(assessor, id, &found.expected))
+	if (fabric_node(fabric, port->node)->silent_since_ms ||
+	    fabric_node(fabric, far->node)->silent_since_ms)
+		found.condition = CONDITION_SILENT;
+	else if (falls_short(assessor, id, &found.expected))
 		found.condition = CONDITION_DEGRADED;
 	else if (damage <= TROUBLE_SATURATED)
 		return (struct assessment){ CONDITION_SUSPECT, .trouble = troubles.damage };
-	else if (port->state == STATE_INIT || port->state == STATE_ARMED)
+	else if (awaits_manager(port) || awaits_manager(far))
 		found.condition = CONDITION_INIT;
 	else if (troubles.congestion.kind <= TROUBLE_CONGESTED && troubles.congestion.growing)
 		return (struct assessment){ CONDITION_CONGESTED, .trouble = troubles.congestion };
@@ -162,7 +174,16 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 
 enum condition assess_cable(const struct assessor *assessor, port_id port)
 {
-	return assess(assessor, port).condition;
+	enum condition condition =
+		atomic_load_explicit(&assessor->conditions[port], memory_order_relaxed);
+	port_id peer = fabric_port(assessor->view->fabric, port)->peer;
+
+	if (condition)
+		return condition;
+	condition = assess(assessor, port).condition;
+	if (peer != NO_PORT)
+		atomic_store_explicit(&assessor->conditions[peer], condition, memory_order_relaxed);
+	return condition;
 }
 
 enum condition node_own_condition(const struct node *node)

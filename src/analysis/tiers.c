@@ -189,6 +189,10 @@ static void add_cables(struct tier_summary *summary, const struct query *query,
 		bundle_add(tiers[here] == tiers[there] ? &upper->within : &upper->below, &look);
 		member_add(&members[here], &look);
 		member_add(&members[there], &look);
+		if (fabric_port(fabric, port)->state == STATE_ACTIVE) {
+			summary->active++;
+			summary->asked += counters_reading(query->view->counters, port) != NULL;
+		}
 		rank_busiest(summary->busiest, (struct busy_cable){ port, look.load });
 		if (tiers[there] == TIER_HOSTS && look.load > 0)
 			summary->host_traffic += cable_traffic_in(query->view, port).per_second;

@@ -51,7 +51,8 @@ struct tier_summary {
 	struct tier tiers[TIER_LIMIT];
 	unsigned count;
 	struct busy_cable busiest[BUSIEST_LIMIT]; /* ended by a load of 0, if there are fewer */
-	double host_traffic;			  /* bytes a second that the hosts send */
+	uint32_t active, asked; /* links that carry data, and those whose counters were asked for */
+	double host_traffic;	/* bytes a second that the hosts send */
 };
 
 struct tier_summary *tiers_summarize(const struct query *query);
