@@ -16,6 +16,8 @@ enum {
 	BUSY_LIMIT = 24,
 	BUSY_PAUSE_US = 500, /* doubles with each BUSY */
 	BUSY_DOUBLINGS = 8,
+	FUTILE_STREAK = 8, /* so many that missed every try, and the next get only a few */
+	FUTILE_US = 5 * SECOND_US,
 	LONG_TRY = 2, /* after so many losses, in case the agent is only slow */
 	LONG_TIMEOUTS = 4,
 	FAIR_TURN = 3, /* one pick in so many goes to the last two priorities */
@@ -70,6 +72,8 @@ struct engine {
 
 	struct pace in_all, at_one_agent;
 	int64_t level_us, lossy_until_us;
+	int64_t futile_until_us;
+	unsigned futile; /* requests of full patience that went unanswered in close succession */
 	uint32_t serial;
 	size_t backlog;
 	struct engine_totals totals;
@@ -334,8 +338,12 @@ static void abandon(struct engine *engine, uint32_t id, bool all, enum outcome o
 
 static unsigned tries_for(const struct engine *engine, const struct request *request)
 {
-	bool lossy = clock_us() < engine->lossy_until_us;
+	int64_t now_us = clock_us();
+	bool lossy = now_us < engine->lossy_until_us;
 
+	if (request->patience == PATIENCE_FULL && !lossy && engine->futile >= FUTILE_STREAK &&
+	    now_us < engine->futile_until_us)
+		return ENGINE_BRIEF_TRIES;
 	if (request->patience == PATIENCE_BRIEF)
 		return lossy ? ENGINE_LOSSY_BRIEF_TRIES : ENGINE_BRIEF_TRIES;
 	return lossy ? ENGINE_LOSSY_TRIES : ENGINE_TRIES;
@@ -355,6 +363,10 @@ static void lose(struct engine *engine, struct flight *flight, const char *how)
 	if (++request->losses < tries) {
 		enqueue(engine, request, counts);
 		return;
+	}
+	if (request->patience == PATIENCE_FULL) {
+		engine->futile = clock_us() < engine->futile_until_us ? engine->futile + 1 : 1;
+		engine->futile_until_us = clock_us() + FUTILE_US;
 	}
 	if (counts && agent->losses >= tries)
 		abandon(engine, request->agent, false, OUTCOME_UNANSWERED);

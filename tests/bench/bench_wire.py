@@ -1,7 +1,6 @@
 """Live InfiniBand on ibsim, beside infiniband-diags: sweeps, how soon a change shows, and the cost at rest."""
 import gzip
 import os
-import re
 import time
 from pathlib import Path
 
@@ -16,8 +15,6 @@ RACES = [
     (["-o", "counters"], ["ibqueryerrors", "--skip-sl"]),
     (["-o", "linear"], ["dump_fts"]),
 ]
-# Make it 1200 to see that memory stays flat: make bench ONLY=wire SOAK_SECONDS=1200
-SOAK_SECONDS = int(os.environ.get("SOAK_SECONDS", 0))
 
 
 def race(title, lab):
@@ -76,19 +73,6 @@ def time_changes():
                                                rf"ERRORS \+{count}") for count in range(101, 106)])
 
 
-def soak():
-    heading(f"Resident memory over {SOAK_SECONDS} s of the demo's flapping links, and of 43,904 hosts")
-    with Line("--demo") as small, Line("--demo=56,56") as large:
-        sizes = {small: [], large: []}
-        for _ in range(10):
-            for line in [small, large] * 50:
-                line.read_for(SOAK_SECONDS / 1000)
-            for line, megabytes in sizes.items():
-                megabytes.append(int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{line.process.pid}/status").read_text())[1]) // 1024)
-        for name, line in ("--demo", small), ("--demo=56,56", large):
-            figure(name, " ".join(map(str, sizes[line])) + " MB")
-
-
 def main():
     with Lab(fat_tree(36, 6)) as lab:
         race("1,944 hosts", lab)
@@ -98,5 +82,3 @@ def main():
             with (gzip.open if path.suffix == ".gz" else open)(path, "rt", errors="surrogateescape") as file, Lab(file.read()) as lab:
                 race(path.name, lab)
     time_changes()
-    if SOAK_SECONDS:
-        soak()

@@ -252,6 +252,20 @@ static void a_dead_agent_is_given_up_all_at_once(void **state)
 	assert_in_range(engine_totals(bench.engine).sent, 14, 3 * ENGINE_TRIES + 2);
 }
 
+static void a_crowd_of_the_dead_is_tried_briefly(void **state)
+{
+	(void)state;
+	start(1, 0);
+	bench.manners[0] = TIMES_OUT;
+	for (unsigned i = 0; i < 20; i++) {
+		struct question *question =
+			ask(1, (struct request){ .smp = true, .patience = PATIENCE_FULL });
+
+		run_until(0);
+		assert_int_equal(question->sends, i < 8 ? ENGINE_TRIES : ENGINE_BRIEF_TRIES);
+	}
+}
+
 static void agents_that_hang_leave_half_the_window(void **state)
 {
 	(void)state;
@@ -382,6 +396,7 @@ int main(void)
 		cmocka_unit_test_teardown(urgent_requests_go_first_and_the_last_are_not_starved,
 					  stop),
 		cmocka_unit_test_teardown(a_dead_agent_is_given_up_all_at_once, stop),
+		cmocka_unit_test_teardown(a_crowd_of_the_dead_is_tried_briefly, stop),
 		cmocka_unit_test_teardown(agents_that_hang_leave_half_the_window, stop),
 		cmocka_unit_test_teardown(
 			a_request_that_nothing_comes_back_for_has_its_own_deadline, stop),

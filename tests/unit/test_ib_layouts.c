@@ -192,8 +192,10 @@ static void counters_are_where_libibmad_has_them(void **state)
 {
 	(void)state;
 	for (unsigned attribute = 0; attribute < IB_COUNTER_ATTRIBUTE_COUNT; attribute++) {
-		/* libibmad reads the narrow QP1Dropped from the next field; its own struct agrees with us. */
-		uint64_t checked = attribute == IB_COUNTERS_BASIC ? COUNTER_BIT(COUNTER_QP1_DROPPED) : 0;
+		/* libibmad reads the narrow QP1Dropped from the next field; its own struct agrees
+		 * with us. */
+		uint64_t checked =
+			attribute == IB_COUNTERS_BASIC ? COUNTER_BIT(COUNTER_QP1_DROPPED) : 0;
 
 		for (size_t i = 0; i < COUNT_OF(counters); i++) {
 			if (!counters[i].fields[attribute])

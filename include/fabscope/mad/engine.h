@@ -34,7 +34,7 @@ enum priority {
 
 enum patience {
 	PATIENCE_NORMAL, /* given up with all the others once its agent seems dead */
-	PATIENCE_FULL,	 /* gets every try, whatever became of the others */
+	PATIENCE_FULL,	 /* is not given up with the others; its tries are cut if many miss all */
 	PATIENCE_BRIEF,	 /* silence is likely, and is not held against the agent */
 };
 

@@ -4,7 +4,7 @@
 #include "fabscope/mad/transport.h"
 
 struct local_port {
-	char name[64]; /* "mlx5_0/1" */
+	char name[64];	  /* "mlx5_0/1" */
 	char detail[192]; /* its state and subnet, or why it cannot be used */
 	bool usable;
 };

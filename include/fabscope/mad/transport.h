@@ -8,22 +8,22 @@
 #include "fabscope/base/error.h"
 
 struct mad_address {
-	uint32_t lid; /* ignored for directed routes */
+	uint32_t lid;  /* ignored for directed routes */
 	uint16_t pkey; /* the key itself: the transport finds its index */
 	uint8_t sl;
 };
 
 struct mad_reply {
 	const uint8_t *mad; /* from its common header on; valid until the next receive */
-	size_t size; /* an SA table arrives whole */
-	bool timed_out; /* the kernel gave the request back: only its header is there */
+	size_t size;	    /* an SA table arrives whole */
+	bool timed_out;	    /* the kernel gave the request back: only its header is there */
 };
 
 /* The local port, as the host describes it now. */
 struct local_state {
-	char name[64]; /* "mlx5_0/1" */
+	char name[64];	/* "mlx5_0/1" */
 	uint8_t number; /* 0 on a switch */
-	uint8_t state; /* enum port_state */
+	uint8_t state;	/* enum port_state */
 	uint8_t sm_sl;
 	uint64_t guid; /* of the port; 0 if unknown */
 	uint32_t lid, sm_lid;

@@ -99,11 +99,12 @@ static bool may_be_fdr10(struct job *job, port_id port)
 static bool got_port(struct job *job, const struct ask *ask, struct bytes payload)
 {
 	uint64_t state = bits_get(payload.data, IB_PORT_STATE);
+	unsigned arrival = (unsigned)bits_get(payload.data, IB_PORT_LOCAL_PORT);
 	uint8_t info[IB_PORT_INFO_SIZE];
 
 	/* A switch's base port 0 need not fill in its state. */
 	if ((ask->modifier && (state < STATE_DOWN || state > IB_STATE_ACTIVE_DEFER)) ||
-	    !ask_arrived(ask, (unsigned)bits_get(payload.data, IB_PORT_LOCAL_PORT)))
+	    (arrival && !ask_arrived(ask, arrival)))
 		return false;
 	memcpy(info, payload.data, sizeof(info));
 	bits_set(info, IB_PORT_M_KEY, 0);
