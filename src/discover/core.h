@@ -230,14 +230,14 @@ void link_tell(struct discovery *discovery, enum journal_kind kind, port_id port
 	       uint32_t after);
 /* NO_NODE past the fabric's limits. */
 node_id link_add_node(struct discovery *discovery, const struct identity *identity);
-/* The node beyond `near` has answered, and is `node`. */
-void link_found(struct discovery *discovery, port_id near, node_id node,
+/* The node beyond `near` has answered, and is `id`. */
+void link_found(struct discovery *discovery, port_id near, node_id id,
 		const struct identity *identity);
 /* The port is up, and nothing answers beyond it. */
 void link_found_mute(struct discovery *discovery, port_id near);
 /* The port is up, and no longer leads to its peer. */
 void link_found_moved(struct discovery *discovery, port_id near);
-void link_forget_node(struct discovery *discovery, node_id node);
+void link_forget_node(struct discovery *discovery, node_id id);
 
 /* probe.c */
 
@@ -249,7 +249,7 @@ void check_route(struct job *job, port_id port);
 
 /* lanes.c */
 
-void lane_add_node(struct discovery *discovery, enum lane_id lane, node_id node);
+void lane_add_node(struct discovery *discovery, enum lane_id id, node_id node);
 void lane_add_port(struct discovery *discovery, enum lane_id lane, port_id port);
 void lane_job_ended(struct work *work);
 /* Starts as many waiting jobs as there is room for. */
@@ -287,7 +287,7 @@ void queue_counters(struct discovery *discovery, node_id node, bool only_unread)
 extern const struct task fetch_task, qos_task;
 
 /* enum data that is wanted of the node and not fetched yet. */
-unsigned fetch_missing(const struct discovery *discovery, node_id node);
+unsigned fetch_missing(const struct discovery *discovery, node_id id);
 void queue_fetches(struct discovery *discovery, node_id node);
 /* Starts on whatever is wanted of the fabric as a whole and not fetched yet. */
 void fetch_fabric_data(struct discovery *discovery);

@@ -97,7 +97,7 @@ static inline port_id job_port(const struct job *job, unsigned number)
 int job_next_port(const struct job *job, unsigned number);
 
 #define FOR_EACH_NUMBER(job, first, number)                                                        \
-	for (int number = job_next_port(job, first); (number) >= 0;                                \
+	for (int(number) = job_next_port(job, first); (number) >= 0;                               \
 	     (number) = job_next_port(job, (number) + 1))
 
 /* Whether an SMP's reply, which says that it came in by `local_port`, is from the right place. */

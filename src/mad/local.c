@@ -33,7 +33,7 @@ struct candidates {
 };
 
 #define FOR_EACH_CANDIDATE(list, each)                                                             \
-	for (struct candidate *each = (list)->items; (each) < (list)->items + (list)->count;       \
+	for (struct candidate * (each) = (list)->items; (each) < (list)->items + (list)->count;    \
 	     (each)++)
 
 __attribute__((format(printf, 3, 4))) static void judge(struct candidate *candidate, bool usable,

@@ -1,10 +1,9 @@
 """The browser through a pseudo-terminal: keys to repaints, results, and what it costs at rest."""
-import os
 import re
 import time
 from pathlib import Path
 
-from harness import figure, heading
+from harness import cpu_seconds, figure, heading
 from terminal import Line
 
 FULL = "--demo=56,56"
@@ -87,11 +86,6 @@ def time_results(line):
         figure(f"focus {pane}", milliseconds(result(line, b"fn[30001-30900]\r", b"n30[0-9]{3} ")))
         line.write(b"f\r")
         line.read_for(0.5)
-
-
-def cpu_seconds(line):
-    fields = Path(f"/proc/{line.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def peak_megabytes(line):

@@ -2,9 +2,8 @@
 import gzip
 import os
 import time
-from pathlib import Path
 
-from harness import FABRICS, compare, figure, heading, measure, ours
+from harness import FABRICS, compare, cpu_seconds, figure, heading, measure, ours
 from lab import Lab, fat_tree
 from terminal import Line, Terminal
 
@@ -29,11 +28,6 @@ def race(title, lab):
         figure("", f"{counts['smps'] + counts['others']:,} MADs; at most {counts['peak_smps']} SMPs in flight, "
                    f"{counts['peak_at_agent']} at one agent")
     os.chdir(home)
-
-
-def cpu_seconds(line):
-    fields = Path(f"/proc/{line.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def time_rest(lab):

@@ -63,6 +63,12 @@ def ours(*arguments, **options):
     return measure([PROGRAM, *arguments], **options)
 
 
+def cpu_seconds(line):
+    """So far, of the program on a terminal.Line."""
+    fields = Path(f"/proc/{line.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def show(cost):
     seconds = f"{cost.seconds * 1000:7.1f} ms" if cost.seconds < 1 else f"{cost.seconds:8.2f} s"
     return seconds + (f" {cost.megabytes:5.0f} MB" if cost.megabytes else " " * 9)

@@ -49,6 +49,8 @@ static void report(struct job *job, port_id port)
 	struct ib_port_source source = source_of(job, port);
 	struct port_news news = { .port = *fabric_port(job->fabric, port) };
 
+	if (!source.info)
+		return;
 	ib_decode_port(&news.port, source);
 	if (!source.switch_info) {
 		news.subnet_prefix = bits_get(source.info, IB_PORT_GID_PREFIX);

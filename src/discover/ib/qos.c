@@ -31,11 +31,10 @@ static bool got_pkeys(struct job *job, const struct ask *ask, struct bytes paylo
 
 static void read_pkeys(struct job *job, unsigned number)
 {
-	const void *info = fabric_node_record(job->fabric, job->node, NODE_SWITCH_INFO).data;
 	unsigned count = job_node(job)->partition_cap;
 
 	if (is_on_switch(job) && number)
-		count = info ? (unsigned)bits_get(info, IB_SWITCH_ENFORCEMENT_CAP) : 0;
+		count = (unsigned)job_switch_field(job, IB_SWITCH_ENFORCEMENT_CAP);
 	count = MIN(count, PKEY_LIMIT);
 	for (unsigned block = 0; block * PKEY_BLOCK < count; block++)
 		ask_table(job, job_port(job, number),
@@ -83,7 +82,7 @@ static void read_arbitration(struct job *job, unsigned number)
 {
 	const void *info = fabric_port_record(job->fabric, job_port(job, number), PORT_INFO).data;
 
-	for (unsigned block = 1; block <= 4; block++) {
+	for (unsigned block = 1; info && block <= 4; block++) {
 		uint64_t entries =
 			bits_get(info, block < HIGH_PRIORITY_BLOCK ? IB_PORT_ARBITRATION_LOW_CAP
 								   : IB_PORT_ARBITRATION_HIGH_CAP);
