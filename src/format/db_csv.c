@@ -11,6 +11,7 @@ struct reader {
 	char name[64];			  /* of the open section, or "" */
 	const struct db_section *section; /* NULL for one that we skip */
 	char separator;
+	bool saw_nodes, saw_links;
 	char *header_text; /* NULL until the section's header is read */
 	struct csv_row header, cells;
 	int columns[DB_COLUMN_LIMIT];
@@ -23,7 +24,7 @@ static bool scan_start(const char *line, char name[64])
 	static const char mark[] = "START_";
 	size_t length;
 
-	line += *line == '"';
+	line += strspn(line, "\",; \t|");
 	if (strncasecmp(line, mark, strlen(mark)) != 0)
 		return false;
 	line += strlen(mark);
@@ -53,6 +54,8 @@ static void open_section(struct reader *reader, const char *name)
 	text_copy(reader->name, sizeof(reader->name), name);
 	free(reader->header_text);
 	reader->header_text = NULL;
+	reader->saw_nodes |= !strcasecmp(name, "NODES");
+	reader->saw_links |= !strcasecmp(name, "LINKS");
 	reader->section = NULL;
 	for (const struct db_section *section = db_sections; section->name; section++)
 		if (!strcasecmp(section->name, name))
@@ -163,6 +166,8 @@ static int finish(void *state, struct draft *draft, struct error *err)
 	if (reader->name[0])
 		return error_at(draft->at, err, "the file ends before END_%s: it is cut short",
 				reader->name);
+	if (reader->saw_nodes && !reader->saw_links)
+		return error_at(draft->at, err, "the file has no START_LINKS line: was it cut?");
 	return 0;
 }
 

@@ -165,6 +165,7 @@ class Refusals(Case):
                 ('Switch 255 "S-0a00000000000100"\n', "bad:1: a node has 1 to 254 ports"),
                 (text(link_list, small_tree()).replace("PN:07", "PN:zz", 1), "expected a link"),
                 (text(iblinkinfo, small_tree()).split("\n", 1)[1], 'bad:1: a port with no "Switch:"'),
+                (text(db_csv, small_tree()).split("START_LINKS")[0], "no START_LINKS line"),
                 ("START_NODES\nNodeDesc,NodeType\n", "bad:2: the NODES table has no NodeGUID column")]:
             with self.subTest(cause=cause):
                 self.assertIn(cause, self.refusal(content))

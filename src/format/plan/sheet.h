@@ -48,5 +48,5 @@ struct sheet_reader {
 	size_t half_rows;
 };
 
-int sheet_read_row(struct sheet_reader *reader, const struct csv_row *row, uint32_t line,
+int sheet_read_row(struct sheet_reader *reader, const struct csv_row *cells, uint32_t line,
 		   struct plan *plan, struct error *err);

@@ -142,19 +142,32 @@ static int read_end(const struct cable_row *row, int end, struct plan_port *port
 	return read_port(row, number, port);
 }
 
+/* "3m", from "3 m" or from 3 under "Length (m)", so that one pattern finds them all. */
+static const char *read_length(const struct cable_row *row)
+{
+	const char *text = cell(row, 0, ROLE_LENGTH), *unit = cell(row, 0, ROLE_LENGTH_UNIT);
+	size_t digits = strspn(text, "0123456789.,");
+	char number[16];
+
+	if (!digits || digits >= sizeof(number))
+		return joined(row->plan, text, "", "");
+	text_copy(number, digits + 1, text);
+	if (text[digits])
+		unit = text + digits + (text[digits] == ' ');
+	else if (!*unit && row->reader->columns.length_unit)
+		unit = row->reader->columns.length_unit;
+	return joined(row->plan, number, "", unit);
+}
+
 static int read_cable(const struct cable_row *row, struct plan_link *link)
 {
-	const char *length = cell(row, 0, ROLE_LENGTH), *unit = cell(row, 0, ROLE_LENGTH_UNIT);
 	const char *width = cell(row, 0, ROLE_WIDTH);
 	char lanes[8];
 
-	if (!*unit && row->reader->columns.length_unit)
-		unit = row->reader->columns.length_unit;
 	link->cable_label = joined(row->plan, cell(row, 0, ROLE_LABEL), "", "");
 	link->cable_details = joined(row->plan, cell(row, 0, ROLE_CABLE_DETAILS), "", "");
 	link->details = joined(row->plan, cell(row, 0, ROLE_LINK_DETAILS), "", "");
-	link->cable_length = joined(row->plan, length, "",
-				    *length && is_digit(length[strlen(length) - 1]) ? unit : "");
+	link->cable_length = read_length(row);
 	if (is_digit(width[0]) && !strpbrk(width, "xX")) {
 		snprintf(lanes, sizeof(lanes), "%.2sx", width);
 		width = lanes;

@@ -34,7 +34,7 @@ static const char *layout_of(const struct csv_row *row)
 	const char *first = csv_cell(row, 0);
 
 	if (is_guid(first) && row->count > 1) {
-		if (is_type(row, 2) && is_guid(csv_cell(row, 4)))
+		if (is_guid(csv_cell(row, 4)))
 			return selection_layout;
 		if (is_type(row, 4))
 			return csv_filled(row) <= 6 ? manager_layout : NULL;

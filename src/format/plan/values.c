@@ -158,7 +158,9 @@ int plan_parse_rate(const char *text, struct plan_link *link, struct error *err)
 		return 0;
 	}
 	/* UFM's lists give Mb/s. */
-	mbps = text_to_uint(text, UINT32_MAX, &plain) && plain >= SLOWEST_MBPS ? (unsigned)plain : nominal_rate_parse(text);
+	mbps = text_to_uint(text, UINT32_MAX, &plain) && plain >= SLOWEST_MBPS
+		       ? (unsigned)plain
+		       : nominal_rate_parse(text);
 	if (!mbps)
 		return error_set(err, "\"%.40s\" is not a rate, such as 100g, EDR or 4x HDR", text);
 	link->rate_mbps = mbps;
