@@ -4,6 +4,7 @@
 
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/fields.h"
+#include "fabscope/analysis/marks.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/report/report.h"
 
@@ -254,6 +255,7 @@ static void draw_marks(const struct painter *painter, size_t position, struct pe
 	const struct way_history *history = &painter->shown->histories[painter->way];
 	struct hop hop = painter->route->hops.items[position];
 	struct trip_hop worst = trip->worst;
+	const char *label = cable_text(painter->view->fabric, hop.out, PORT_CABLE_LABEL);
 
 	pen_take(pen, 1);
 	if (worst.amount > 0 && worst.way == painter->way && worst.position == position)
@@ -266,6 +268,8 @@ static void draw_marks(const struct painter *painter, size_t position, struct pe
 			 painter->wide ? " " DIFFERS_MARK " differs" : DIFFERS_MARK);
 	if (history->changed_ms && !route_uses_cable(&history->before, hop))
 		pen_text(pen, ROLE_NOTICE, painter->wide ? " " NEW_MARK " new" : NEW_MARK);
+	if (label)
+		pen_printf(pen, ROLE_QUIET, " %s", label);
 }
 
 static void draw_link(const struct painter *painter, size_t position, struct pen pen)

@@ -1,7 +1,9 @@
 /* Works out which nodes are meant in the listings that give port GUIDs, or only LIDs and names. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "draft.h"
+#include "fabscope/base/verbose.h"
 #include "fabscope/model/made_up_guid.h"
 
 enum { AMBIGUOUS = INDEX_NONE - 1, ADAPTER_PORT_LIMIT = 4 };
@@ -84,8 +86,10 @@ static int identify_far_ends(struct draft *draft, struct error *err)
 struct known {
 	struct draft *draft;
 	const struct fabric *snapshot;
+	const struct sighting *leftover;   /* the first */
 	struct index by_port_guid, by_lid; /* to positions in draft->nodes */
 	struct index first_numbers;	   /* port GUID to the first port number seen with it */
+	struct index cabled;		   /* the port GUIDs at the ends of cables */
 	struct index switches;		   /* the port GUIDs that were seen with a second */
 };
 
@@ -234,6 +238,20 @@ static int settle(struct known *known, const struct sighting *sighting, struct e
 	return draft_link(known->draft, near, far, sighting->rate, err);
 }
 
+/* A sweep reaches a switch by a cable, so one with only free ports is what trimming left of it. */
+static bool is_leftover(struct known *known, const struct sighting *sighting)
+{
+	uint64_t guid = sighting->near.port_guid;
+
+	if (!known->cabled.count || sighting->near.type != NODE_SWITCH ||
+	    sighting->state != STATE_DOWN || sighting->physical ||
+	    index_get(&known->cabled, guid) != INDEX_NONE || draft_find_node(known->draft, guid))
+		return false;
+	if (!known->leftover)
+		known->leftover = sighting;
+	return true;
+}
+
 int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, struct error *err)
 {
 	struct known known = { .draft = draft, .snapshot = snapshot };
@@ -248,11 +266,22 @@ int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, s
 		note_number(&known, &all[i].near);
 		if (all[i].has_far && !all[i].far.port_guid)
 			make_up_guid(&known, &all[i], &all[i].far);
-		if (all[i].has_far)
-			note_number(&known, &all[i].far);
+		if (!all[i].has_far)
+			continue;
+		note_number(&known, &all[i].far);
+		index_put(&known.cabled, all[i].near.port_guid, 0);
+		index_put(&known.cabled, all[i].far.port_guid, 0);
 	}
 	for (size_t i = 0; i < draft->sightings.count && !status; i++)
-		status = settle(&known, &all[i], err);
+		if (!is_leftover(&known, &all[i]))
+			status = settle(&known, &all[i], err);
+	if (known.leftover)
+		VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
+			"%s:%" PRIu64
+			": left out the switches that no cable leads to, such as \"%s\"",
+			known.leftover->origin.file, known.leftover->origin.line,
+			known.leftover->near.name);
+	index_free(&known.cabled);
 	index_free(&known.by_port_guid);
 	index_free(&known.by_lid);
 	index_free(&known.first_numbers);

@@ -70,6 +70,11 @@ class Topologies(Case):
         self.assertEqual(pick(rows("-", "-o", "cables", stdin=old), "name", "peer_name"), [("ISR9024 Voltaire", "MT23108 InfiniHost")])
         self.assertEqual(pick(rows("-", "-o", "cables", stdin=short), "name", "peer_name", "peer_port", "width"), [("top", "one", "2", "12x")])
 
+    def test_a_switch_that_trimming_left_without_cables_is_named_and_left_out(self):
+        done = run("-", "-o", "brnodes", stdin=text(port_list, small_tree()) + "SW 90 8 0x0a00000000000f00 4x ???   'far away'\n")
+        self.assertIn("5 Connected Switches", done.stdout)
+        self.assertIn('no cable leads to, such as "far away"', done.stderr)
+
     def test_verbosity_says_which_format_and_why(self):
         for writer, name in zip(TOPOLOGIES, ["topology", "port list", "iblinkinfo", ".lst", "database"]):
             said = run("-", "-o", "cables", "--verbose=format=20", stdin=text(writer, small_tree())).stderr
