@@ -125,6 +125,13 @@ static inline bool port_is_up(const struct port *port)
 	return port->state >= STATE_INIT;
 }
 
+/* An adapter answers only for a port that it can be entered by. */
+static inline bool port_is_readable(const struct fabric *fabric, port_id port)
+{
+	return fabric_node_of(fabric, port)->type == NODE_SWITCH || port == fabric->local_port ||
+	       fabric_port(fabric, port)->peer != NO_PORT;
+}
+
 /* job.c */
 
 struct task {

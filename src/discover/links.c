@@ -437,7 +437,8 @@ void found_port(struct job *job, port_id id, const struct port_news *news)
 	struct jack *jack = jack_of(discovery, id);
 	bool is_up = port_is_up(&news->port);
 
-	if (fabric_node_of(job->fabric, id)->gone)
+	/* An adapter's port whose cable went while it was being read could never be read again. */
+	if (fabric_node_of(job->fabric, id)->gone || !port_is_readable(job->fabric, id))
 		return;
 	if (old.number && !is_up) {
 		if (old.peer != NO_PORT || old.mute_peer)

@@ -131,6 +131,19 @@ static void reread_candidate(struct job *job)
 	job_next(job, look_back);
 }
 
+/*
+ * A cable that moves at the wrong moment can make one switch look like twins. Each would take the
+ * other's cables for ever, so only the older may.
+ */
+static bool is_held_by_older_twin(struct job *job)
+{
+	port_id holder = fabric_port(job->fabric, candidate_port(job))->peer;
+
+	return holder != NO_PORT && fabric_port(job->fabric, holder)->node < job->node &&
+	       fabric_node_of(job->fabric, holder)->guid == job_node(job)->guid &&
+	       reach_can_leave_by(discovery_of(job), holder);
+}
+
 static void judge_switch(struct job *job)
 {
 	const struct meeting *meeting = meeting_of(job);
@@ -141,7 +154,7 @@ static void judge_switch(struct job *job)
 		return;
 	if (meeting->echo_fits || only_deaf ||
 	    !site_of(discovery_of(job), meeting->candidate)->reached) {
-		settle_on(job, meeting->candidate);
+		settle_on(job, is_held_by_older_twin(job) ? NO_NODE : meeting->candidate);
 	} else if (meeting->echoes == 1) {
 		check_route(job, candidate_port(job));
 		job_next(job, reread_candidate);

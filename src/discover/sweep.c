@@ -85,13 +85,6 @@ const struct task attach_task = { attach, end_attach, PRIORITY_LINK, true };
 
 /* Exploring. */
 
-/* An adapter answers only for a port that it can be entered by. */
-static bool is_readable(const struct fabric *fabric, port_id port)
-{
-	return fabric_node_of(fabric, port)->type == NODE_SWITCH || port == fabric->local_port ||
-	       fabric_port(fabric, port)->peer != NO_PORT;
-}
-
 void explore_whole_node(struct discovery *discovery, node_id node)
 {
 	site_of(discovery, node)->described = false;
@@ -121,7 +114,7 @@ static bool drop_needless_ports(struct job *job)
 	FOR_EACH_NUMBER(job, 0, number) {
 		port_id port = job_port(job, number);
 
-		if (is_readable(job->fabric, port) &&
+		if (port_is_readable(job->fabric, port) &&
 		    (job_node(job)->type == NODE_SWITCH || needs_port(job, port)))
 			port_mask_add(&kept, number);
 	}
