@@ -33,6 +33,11 @@ def rows(*arguments, **options):
     return list(csv.DictReader(io.StringIO(run(*arguments, "--csv", **options).stdout)))
 
 
+def cables(*arguments, **options):
+    """The cables report's columns that every source has, as lists."""
+    return [list(row.values())[:9] for row in rows(*arguments, "-o", "cables", **options)]
+
+
 class Case(unittest.TestCase):
     """A test with a scratch folder."""
 
