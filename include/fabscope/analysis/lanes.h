@@ -20,5 +20,8 @@ struct lane lane_first(const struct fabric *fabric, port_id from, unsigned level
 /* As a switch passes it on. `in` is port 0 for what the switch itself sends. */
 struct lane lane_next(const struct fabric *fabric, struct lane lane, port_id in, port_id out);
 
+/* False if no table drops a packet of these levels, whichever way it goes. */
+bool lanes_may_drop(const struct fabric *fabric, const uint8_t *levels, size_t count);
+
 /* Whether two end ports on one switch are given the same lanes, wherever they send. */
 bool lanes_alike(const struct fabric *fabric, port_id a, port_id b);

@@ -18,6 +18,7 @@ struct checker {
 	struct passage passage;
 	struct way_on *ways_on; /* by switch */
 	uint32_t round;
+	bool follows; /* a route that arrives has more to tell */
 	uint32_t *flow;
 	struct index fault_numbers;
 };
@@ -128,7 +129,7 @@ static bool group_arrives(struct checker *checker, const struct sender_group *gr
 						    !route_link_forwards(map->fabric, sample->port)
 					  : !passage->tree->arrives[sample->entry])
 		return false;
-	if (!plan->by_lane && !plan->passed)
+	if (!checker->follows)
 		return true;
 	passage->legs.count = 0;
 	if (plan->by_lane)
@@ -261,6 +262,9 @@ int route_check_sweep(struct route_check *check, const struct check_plan *plan,
 		.check = check,
 		.verdicts = check->verdicts,
 		.plan = plan,
+		.follows = plan->passed ||
+			   (plan->by_lane && lanes_may_drop(map->fabric, check->verdicts->levels,
+							    check->verdicts->level_count)),
 		.ways_on = xcalloc(map->nowhere, sizeof(struct way_on)),
 		.flow = xcalloc(map->nowhere + 1, sizeof(uint32_t)),
 	};

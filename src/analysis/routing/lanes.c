@@ -79,6 +79,52 @@ struct lane lane_next(const struct fabric *fabric, struct lane lane, port_id in,
 	return lane;
 }
 
+/* Adds the channels that the switch can turn `channel` into. */
+static bool switch_drops(const struct fabric *fabric, const struct node *node, unsigned channel,
+			 uint32_t *channels)
+{
+	FOR_EACH_PORT_OF(node, in) {
+		FOR_EACH_PORT_OF(node, out) {
+			struct lane lane;
+
+			/* The maps of a port that is down are often all VL 15. */
+			if (fabric_port(fabric, out)->peer == NO_PORT ||
+			    (in != node->first_port && fabric_port(fabric, in)->peer == NO_PORT))
+				continue;
+			lane = lane_next(fabric, (struct lane){ .channel = channel }, in, out);
+			if (lane.vl == LANE_DROPS)
+				return true;
+			*channels |= 1U << lane.channel;
+		}
+	}
+	return false;
+}
+
+bool lanes_may_drop(const struct fabric *fabric, const uint8_t *levels, size_t count)
+{
+	uint32_t channels = 0, tried = 0;
+
+	FOR_EACH_PORT(fabric, id) {
+		for (size_t i = 0; fabric_port(fabric, id)->lid && i < count; i++) {
+			struct lane lane = lane_first(fabric, id, levels[i]);
+
+			if (lane.vl == LANE_DROPS)
+				return true;
+			channels |= 1U << lane.channel;
+		}
+	}
+	while (channels & ~tried) {
+		unsigned channel = __builtin_ctz(channels & ~tried);
+
+		tried |= 1U << channel;
+		FOR_EACH_NODE(fabric, id)
+			if (fabric_node(fabric, id)->type == NODE_SWITCH &&
+			    switch_drops(fabric, fabric_node(fabric, id), channel, &channels))
+				return true;
+	}
+	return false;
+}
+
 static bool same_bytes(struct bytes a, struct bytes b)
 {
 	return a.size == b.size && (a.data == b.data || !a.size || !memcmp(a.data, b.data, a.size));

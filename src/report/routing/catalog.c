@@ -8,6 +8,13 @@ static unsigned route_extras(int detail, const struct report_options *options)
 	return (detail >= 4 ? DATA_CABLE_INFO : 0) | (detail >= 6 ? DATA_COUNTERS : 0);
 }
 
+/* InfiniBand's QoS tables take a MAD for each pair of a switch's ports, so only -V fetches them. */
+static unsigned lanes_if_asked(int detail, const struct report_options *options)
+{
+	(void)detail;
+	return options->asked & DATA_QOS ? DATA_QOS | DATA_VIRTUAL_FABRICS : 0;
+}
+
 #define OPAREPORT(printer) .text = (printer), .tree = (printer), .waives = DATA_ROUTES | DATA_QOS
 
 enum { UNICAST = DATA_LIDS | DATA_LINEAR };
@@ -25,7 +32,7 @@ const struct report route_reports[] = {
 	{ .name = "creditloops",
 	  .summary = "the links of each credit loop",
 	  .needs = UNICAST,
-	  .uses = DATA_QOS | DATA_VIRTUAL_FABRICS,
+	  .also_uses = lanes_if_asked,
 	  .sheet = &credit_loop_sheet },
 	{ .name = "mcastfaults",
 	  .summary = "each place where a multicast tree goes wrong",
