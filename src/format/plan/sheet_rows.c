@@ -1,5 +1,6 @@
 /* The rows of a cabling sheet: a cable each. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "../scan.h"
@@ -152,7 +153,9 @@ static const char *read_length(const struct cable_row *row)
 	if (!digits || digits >= sizeof(number))
 		return joined(row->plan, text, "", "");
 	text_copy(number, digits + 1, text);
-	if (text[digits])
+	if (!strncasecmp(text + digits, "e+", 2))
+		snprintf(number, sizeof(number), "%g", strtod(text, NULL));
+	if (text[digits] && strncasecmp(text + digits, "e+", 2) != 0)
 		unit = text + digits + (text[digits] == ' ');
 	else if (!*unit && row->reader->columns.length_unit)
 		unit = row->reader->columns.length_unit;
