@@ -193,6 +193,14 @@ bool can_address(const struct discovery *discovery, port_id port)
 	return lid_for(discovery, port) != 0;
 }
 
+static bool stays_here(const struct discovery *discovery, const struct ask *ask)
+{
+	const struct fabric *fabric = discovery->data.fabric;
+
+	return !is_for_sa(ask) && ask->channel != CHANNEL_BEYOND &&
+	       (ask->port == NO_PORT || fabric_end_port(fabric, ask->port) == fabric->local_port);
+}
+
 static bool address(const struct discovery *discovery, struct pending *pending,
 		    struct packet *packet)
 {
@@ -201,6 +209,10 @@ static bool address(const struct discovery *discovery, struct pending *pending,
 	bool limited = discovery->ops ? !local->has_full_pkey : local->has_limited_pkey;
 
 	packet->to = (struct mad_address){ .pkey = limited ? PKEY_LIMITED : PKEY_FULL };
+	/* Another node would drop it, and count an error. */
+	if (limited && discovery->ops && discovery->ops->needs_full_pkey &&
+	    !stays_here(discovery, ask))
+		return false;
 	if (is_smp(ask)) {
 		packet->to.lid = IB_PERMISSIVE_LID;
 		return direct(discovery, pending, packet->mad);

@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include <ctype.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,13 @@
 #include "unit.h"
 
 enum { PATIENCE_MS = 60000, NEW_GUID_BASE = 0x7000000 };
+
+enum dialect rig_dialect;
+
+struct rate rig_usual_rate(void)
+{
+	return (struct rate){ 4, rig_dialect == DIALECT_OPA ? SPEED_OPA_25G : SPEED_EDR, 0 };
+}
 
 static int tap_send(void *context, const struct mad_address *to, const void *mad, size_t size,
 		    int timeout_ms, struct error *err)
@@ -53,13 +61,16 @@ static void refresh(struct rig *rig)
 void rig_open(struct rig *rig, const char *what)
 {
 	struct transport tap = { rig, tap_send, tap_receive, tap_local_state, tap_close };
+	char name[32];
 	struct error err;
 
 	rig->options.timeout_ms = rig->options.timeout_ms ?: 4;
 	rig->options.mads_per_second = rig->options.mads_per_second ?: 20000;
 	rig->options.watched_interval_ms = rig->options.watched_interval_ms ?: 10;
 	rig->options.visible_interval_ms = rig->options.visible_interval_ms ?: 20;
-	rig->sim = sim_builtin(what, &err);
+	snprintf(name, sizeof(name), "%s%s",
+		 rig_dialect == DIALECT_OPA && isdigit(*what) ? "opa," : "", what);
+	rig->sim = sim_builtin(name, &err);
 	assert_non_null(rig->sim);
 	sim_set_sweep_delay(rig->sim, 10);
 	rig->store = store_new();
@@ -205,10 +216,10 @@ static bool has_its_count(const struct comparison *comparison, port_id real, por
 {
 	const struct rig *rig = comparison->rig;
 	struct counter_amount total =
-		counters_total(rig->view->counters, found, COUNTER_SYMBOL_ERRORS);
+		counters_total(rig->view->counters, found, COUNTER_RCV_ERRORS);
 
 	return total.status == COUNTER_KNOWN &&
-	       total.amount == sim_counter(rig->sim, real, COUNTER_SYMBOL_ERRORS);
+	       total.amount == sim_counter(rig->sim, real, COUNTER_RCV_ERRORS);
 }
 
 static bool compare_port(struct comparison *comparison, port_id id, bool follow)
@@ -351,12 +362,14 @@ port_id rig_true_port(struct rig *rig, node_id node, unsigned number)
 
 node_id rig_add_switch(struct rig *rig, const char *name, unsigned port_count)
 {
-	return sim_add_node(rig->sim, NODE_SWITCH, new_guid(rig), port_count, EDR_4X, name);
+	return sim_add_node(rig->sim, NODE_SWITCH, new_guid(rig), port_count, rig_usual_rate(),
+			    name);
 }
 
 node_id rig_add_host(struct rig *rig, const char *name, uint64_t guid, port_id switch_port)
 {
-	node_id host = sim_add_node(rig->sim, NODE_ADAPTER, guid ?: new_guid(rig), 1, EDR_4X, name);
+	node_id host = sim_add_node(rig->sim, NODE_ADAPTER, guid ?: new_guid(rig), 1,
+				    rig_usual_rate(), name);
 
 	sim_plug(rig->sim, rig_true_port(rig, host, 1), switch_port);
 	return host;

@@ -5,7 +5,9 @@
 #include "fabscope/report/report.h"
 #include "fabscope/sim/control.h"
 
-#define EDR_4X ((struct rate){ .width = 4, .speed = SPEED_EDR })
+/* Of the fat trees that rig_open() makes from now on. InfiniBand unless set. */
+extern enum dialect rig_dialect;
+struct rate rig_usual_rate(void);
 
 /* The truth's ids, for control.h, where `rig` is in scope. */
 #define PORT(name, number) sim_find_port(rig->sim, name, number)

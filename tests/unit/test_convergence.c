@@ -30,6 +30,9 @@ static struct rate any_rate(struct trial *trial)
 	static const uint8_t widths[] = { 1, 2, 4, 4, 8, 12 };
 	uint8_t width = widths[below(trial, COUNT_OF(widths))];
 
+	if (rig_dialect == DIALECT_OPA)
+		return (struct rate){ MIN(width, 4), (uint8_t)(SPEED_OPA_12G + below(trial, 4)),
+				      0 };
 	return (struct rate){ width, (uint8_t)(SPEED_SDR + below(trial, SPEED_XDR)), 0 };
 }
 
@@ -63,7 +66,7 @@ static void plug_anywhere(struct trial *trial, port_id port, bool free)
 	if (other != port && (fabric_node_of(truth->fabric, port)->guid != SHARED_GUID ||
 			      fabric_node_of(truth->fabric, other)->guid != SHARED_GUID))
 		sim_plug(trial->rig.sim, port, other);
-	sim_set_counter(trial->rig.sim, other, COUNTER_SYMBOL_ERRORS, below(trial, 1000000));
+	sim_set_counter(trial->rig.sim, other, COUNTER_RCV_ERRORS, below(trial, 1000000));
 	view_release(truth);
 }
 
@@ -78,7 +81,7 @@ static void add_node(struct trial *trial)
 	bool may_share = type == NODE_SWITCH || ports == 1;
 	uint64_t guid =
 		may_share && !below(trial, 3) ? SHARED_GUID : UINT64_C(0x1000) * trial->names;
-	node_id node = sim_add_node(trial->rig.sim, type, guid, ports, EDR_4X, name.text);
+	node_id node = sim_add_node(trial->rig.sim, type, guid, ports, rig_usual_rate(), name.text);
 
 	for (unsigned number = 1; number <= MIN(ports, 3); number++)
 		plug_anywhere(trial, rig_true_port(&trial->rig, node, number), true);
@@ -198,5 +201,9 @@ int main(int argc, char **argv)
 	if (argc == 3 && !(text_to_uint(argv[1], UINT32_MAX, &first_seed) &&
 			   text_to_uint(argv[2], UINT32_MAX, &seed_count)))
 		return EXIT_FAILURE;
-	return cmocka_run_group_tests(tests, NULL, NULL);
+
+	int failed = cmocka_run_group_tests_name("InfiniBand", tests, NULL, NULL);
+
+	rig_dialect = DIALECT_OPA;
+	return failed + cmocka_run_group_tests_name("Omni-Path", tests, NULL, NULL);
 }

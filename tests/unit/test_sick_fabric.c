@@ -48,7 +48,7 @@ static void without_a_manager_the_cabling_is_found(void **state)
 	assert_null(fabric_master(rig->fabric));
 	assert_int_equal(rig_port(rig, "n00005", 1)->state, STATE_INIT);
 	assert_int_not_equal(counters_total(rig->view->counters, rig_port_id(rig, "n00005", 1),
-					    COUNTER_SYMBOL_ERRORS)
+					    COUNTER_RCV_ERRORS)
 				     .status,
 			     COUNTER_KNOWN);
 	rig_close(rig);
@@ -64,7 +64,7 @@ static bool master_is(const struct rig *rig, const char *name)
 static bool is_counted(const struct rig *rig, const char *name, unsigned number, uint64_t errors)
 {
 	struct counter_amount total = counters_total(
-		rig->view->counters, rig_port_id(rig, name, number), COUNTER_SYMBOL_ERRORS);
+		rig->view->counters, rig_port_id(rig, name, number), COUNTER_RCV_ERRORS);
 
 	return total.status == COUNTER_KNOWN && total.amount == errors;
 }
@@ -76,7 +76,7 @@ static void a_manager_that_starts_late_is_noticed(void **state)
 	(void)state;
 	rig_open(rig, "4");
 	sim_unconfigure(rig->sim);
-	sim_set_counter(rig->sim, PORT("leaf03", 2), COUNTER_SYMBOL_ERRORS, 5);
+	sim_set_counter(rig->sim, PORT("leaf03", 2), COUNTER_RCV_ERRORS, 5);
 	rig_watch(rig, USUAL | DATA_COUNTERS);
 	sim_set_manager(rig->sim, PORT("n00006", 1), MANAGER_MASTER, 1);
 	sim_sweep_now(rig->sim);
@@ -114,8 +114,8 @@ static void counters_stay_with_their_port_when_lids_are_reassigned(void **state)
 
 	(void)state;
 	rig_open(rig, "4");
-	sim_set_counter(rig->sim, PORT("n00004", 1), COUNTER_SYMBOL_ERRORS, 4000);
-	sim_set_counter(rig->sim, PORT("leaf02", 1), COUNTER_SYMBOL_ERRORS, 2000);
+	sim_set_counter(rig->sim, PORT("n00004", 1), COUNTER_RCV_ERRORS, 4000);
+	sim_set_counter(rig->sim, PORT("leaf02", 1), COUNTER_RCV_ERRORS, 2000);
 	rig_watch(rig, USUAL | DATA_COUNTERS);
 	AWAIT(rig, is_counted(rig, "n00004", 1, 4000) && is_counted(rig, "leaf02", 1, 2000));
 	rig_watch_port(rig, rig_port_id(rig, "n00003", 1));
@@ -125,11 +125,11 @@ static void counters_stay_with_their_port_when_lids_are_reassigned(void **state)
 	AWAIT(rig, rig_matches(rig));
 	sim_reassign_lids(rig->sim, 16, 2);
 	AWAIT(rig, rig_matches(rig));
-	sim_set_counter(rig->sim, PORT("n00004", 1), COUNTER_SYMBOL_ERRORS, 4001);
+	sim_set_counter(rig->sim, PORT("n00004", 1), COUNTER_RCV_ERRORS, 4001);
 	AWAIT(rig, is_counted(rig, "n00004", 1, 4001));
 	FOR_EACH_PORT(rig->fabric, id)
 		assert_int_equal(
-			counters_gained(rig->view->counters, id, COUNTER_SYMBOL_ERRORS).amount,
+			counters_gained(rig->view->counters, id, COUNTER_RCV_ERRORS).amount,
 			id == rig_port_id(rig, "n00004", 1));
 	assert_int_equal(rig_count_entries(rig, JOURNAL_COUNTERS_CLEARED), 0);
 	assert_no_link_dropped(rig);
@@ -144,7 +144,7 @@ static void read_whole_despite(struct sim_faults faults)
 		rig_open(rig, "4");
 		sim_seed(rig->sim, seed);
 		sim_set_faults(rig->sim, NO_NODE, faults);
-		sim_set_counter(rig->sim, PORT("leaf04", 3), COUNTER_SYMBOL_ERRORS, 4200);
+		sim_set_counter(rig->sim, PORT("leaf04", 3), COUNTER_RCV_ERRORS, 4200);
 		rig_fetch(rig, USUAL | DATA_COUNTERS | DATA_LINEAR);
 		assert_matches(rig);
 		assert_false(view_is_incomplete(rig->view));
@@ -270,9 +270,9 @@ static void a_switch_that_falls_silent_is_stale_and_not_gone(void **state)
 	AWAIT(rig, rig_node(rig, "leaf03")->silent_since_ms);
 	assert_true(rig_node(rig, "leaf03")->silent_since_ms <= clock_ms());
 	assert_true(view_is_incomplete(rig->view));
-	AWAIT(rig, counters_total(rig->view->counters, rig_port_id(rig, "leaf03", 1),
-				  COUNTER_SYMBOL_ERRORS)
-				   .status == COUNTER_UNANSWERED);
+	AWAIT(rig,
+	      counters_total(rig->view->counters, rig_port_id(rig, "leaf03", 1), COUNTER_RCV_ERRORS)
+			      .status == COUNTER_UNANSWERED);
 
 	sim_mute(rig->sim, NODE("leaf03"), false);
 	AWAIT(rig, rig_matches(rig) && is_counted(rig, "leaf03", 1, 0) &&
@@ -299,13 +299,22 @@ static void routes_go_around_a_spine_that_falls_silent(void **state)
 	}
 }
 
+static uint64_t true_guid(struct rig *rig, const char *name)
+{
+	const struct view *truth = sim_truth(rig->sim);
+	uint64_t guid = fabric_node(truth->fabric, NODE(name))->guid;
+
+	view_release(truth);
+	return guid;
+}
+
 static void hosts_with_one_guid_show_in_both_places(void **state)
 {
 	struct rig *rig = &(struct rig){ 0 };
 
 	(void)state;
 	rig_open(rig, "4");
-	rig_add_host(rig, "clone", UINT64_C(0x0002c90300100030), PORT("leaf04", 2));
+	rig_add_host(rig, "clone", true_guid(rig, "n00003"), PORT("leaf04", 2));
 	sim_sweep_now(rig->sim);
 	rig_watch(rig, USUAL);
 	assert_matches(rig);
@@ -323,7 +332,7 @@ static void switches_with_one_guid_show_in_both_places(void **state)
 	(void)state;
 	rig_open(rig, "4");
 	/* The GUID of leaf02, and cabled as that is. */
-	sim_add_node(rig->sim, NODE_SWITCH, UINT64_C(0x0002c90200400030), 4, EDR_4X, "clone");
+	sim_add_node(rig->sim, NODE_SWITCH, true_guid(rig, "leaf02"), 4, rig_usual_rate(), "clone");
 	sim_plug(rig->sim, PORT("clone", 3), PORT("spine01", 4));
 	sim_plug(rig->sim, PORT("clone", 4), PORT("spine02", 4));
 	sim_plug(rig->sim, PORT("clone", 1), PORT("n00007", 1));
@@ -488,5 +497,9 @@ int main(int argc, char **argv)
 	};
 
 	cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
-	return cmocka_run_group_tests(tests, NULL, NULL);
+
+	int failed = cmocka_run_group_tests_name("InfiniBand", tests, NULL, NULL);
+
+	rig_dialect = DIALECT_OPA;
+	return failed + cmocka_run_group_tests_name("Omni-Path", tests, NULL, NULL);
 }
