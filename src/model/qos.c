@@ -35,7 +35,7 @@ static const uint8_t *map_to(const struct exit_maps *maps, unsigned number)
 {
 	const uint8_t *map;
 
-	if (number > MIN(maps->record.size / OPA_MAP_SIZE, PORT_NUMBER_LIMIT))
+	if (!maps->record.data || number > MIN(maps->record.size / OPA_MAP_SIZE, PORT_NUMBER_LIMIT))
 		return NULL;
 	map = (const uint8_t *)maps->record.data + (size_t)(number - 1) * OPA_MAP_SIZE;
 	return map[0] == SC_UNMAPPED ? NULL : map;

@@ -4,10 +4,8 @@ import subprocess
 from harness import FABRICS, PROGRAM, SIZES, cached, compare, environment, figure, growth, heading, measure, ours
 from snapshots import fat_tree
 
-BESIDE_OPAREPORT = ["links", "errors", "comps", "route -S lid:1 -D lid:1900", "snapshot", "brnodes", "lids", "nodes -d 10",
-                    "comps -d 10 -x"]
-AT_EACH_SIZE = ["none", "snapshot", "comps -d 4", "brcomps", "nodes -x", "brnodes --json", "ious", "otherports", "lids", "linkinfo",
-                "vfinfo -d 3", "vfmember"]
+BESIDE_OPAREPORT = ["links", "errors", "comps", "route -S lid:1 -D lid:1900", "snapshot", "comps -d 10 -x"]
+AT_EACH_SIZE = ["none", "snapshot", "comps -d 4", "brnodes --json", "otherports -o lids -o linkinfo"]
 
 
 def saved(name, *command):
@@ -28,9 +26,9 @@ def beside_opareport():
 
 
 def at_each_size():
-    paths = [saved(f"ib-{hosts}-with-counters.xml", PROGRAM, f"--demo={shape}", "-s", "-V", "-o", "snapshot")
+    paths = [saved(f"ib-{hosts}-with-counters.xml", PROGRAM, f"--demo={shape}", "-s", "-o", "snapshot")
              for hosts, shape in SIZES.items()]
-    heading(f"InfiniBand snapshots with counters and QoS tables, of {', '.join(f'{hosts:,}' for hosts in SIZES)} hosts")
+    heading(f"InfiniBand snapshots with counters, of {', '.join(f'{hosts:,}' for hosts in SIZES)} hosts")
     figure("size", "  ".join(f"{path.stat().st_size / 1e6:16.0f} MB" for path in paths))
     for report in AT_EACH_SIZE:
         growth(f"-o {report}", [ours("-q", "-X", path, "-o", *report.split()) for path in paths])

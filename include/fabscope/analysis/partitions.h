@@ -28,7 +28,7 @@ const struct partition *partitions_find(const struct partitions *partitions, uin
 void partitions_free(struct partitions *partitions);
 
 /* The end port whose tables rule this port: itself, or the host behind a switch. Or NO_PORT. */
-port_id membership_port(const struct fabric *fabric, port_id port);
+port_id membership_port(const struct fabric *fabric, port_id id);
 
 /* The way of one service level through an Omni-Path end port. */
 struct lane {
@@ -57,4 +57,4 @@ struct vf_allocation {
 };
 
 /* Empty if the end port lacks its tables. */
-void vf_allocation_of(const struct fabric *fabric, port_id port, struct vf_allocation *allocation);
+void vf_allocation_of(const struct fabric *fabric, port_id id, struct vf_allocation *allocation);

@@ -91,8 +91,8 @@ int reader_spend(struct reader *reader, size_t bytes, struct error *err);
 
 /* read_node.c */
 void open_node(struct reader *reader);
-/* Adds the open node to the fabric, if it is not there yet. `node` is its element's frame. */
-int add_node(struct reader *reader, const struct frame *node, struct error *err);
+/* Adds the open node to the fabric, if it is not there yet. `frame` is its element's. */
+int add_node(struct reader *reader, const struct frame *frame, struct error *err);
 int close_node(struct reader *reader, struct error *err);
 int close_controller(struct reader *reader, struct error *err);
 int close_service(struct reader *reader, struct error *err);

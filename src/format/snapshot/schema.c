@@ -5,12 +5,14 @@
 #define MEMBER(bits) IN(member, bits)
 #define VF(bits) IN(virtual_fabric, bits)
 #define ENTRIES(which) CHILDREN({ "Value", .form = FORM_OWN, .part = (which) })
-#define REFERENCE(end)                                                                             \
-	{ "NodeGUID", AT(end.node_guid), HEX(16), .flags = REQUIRED },                             \
-		{ "PortNum", AT(end.number), DECIMAL, .flags = REQUIRED },                         \
-	{                                                                                          \
-		"AddedNode", AT(end.added_node), DECIMAL, .flags = OMIT_ZERO                       \
-	}
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `end` names a member */
+#define REFERENCE(end) \
+	{ "NodeGUID", AT(end.node_guid), HEX(16), .flags = REQUIRED }, \
+	{ "PortNum", AT(end.number), DECIMAL, .flags = REQUIRED }, \
+	{ "AddedNode", AT(end.added_node), DECIMAL, .flags = OMIT_ZERO }
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
 
 /* Saved files hold these words: add to them, but change none. They follow the bits' order. */
 static const char *const data_kinds[] = {

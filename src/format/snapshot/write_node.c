@@ -138,7 +138,7 @@ static void write_masks(struct writer *writer, const struct element *element, en
 	uint32_t count = mask_count(writer, kind);
 	struct tree *tree = &writer->tree;
 
-	for (unsigned position = 0; position < words; position++) {
+	for (unsigned position = 0; masks && position < words; position++) {
 		for (uint32_t i = 0; i < count; i++) {
 			uint64_t value = masks[i].words[position];
 

@@ -85,7 +85,7 @@ static void draft_tables(struct writer *writer, port_id id)
 	for (const struct drafted_record *row = drafted_records; row->part; row++) {
 		struct bytes record = fabric_port_record(fabric, id, row->kind);
 
-		if (record.size != row->size)
+		if (!record.data || record.size != row->size)
 			continue;
 		memcpy((char *)&writer->draft + row->offset, record.data, row->size);
 		writer_mark(writer, row->part, true);

@@ -53,29 +53,29 @@ __attribute__((format(printf, 3, 4))) void print_line(struct printer *printer, u
 /* Ends a line with the node's name. */
 void print_name_last(struct printer *printer, node_id node);
 /* "0xGUID   1 SW name" to the end of the line. */
-void print_port_identity(struct printer *printer, port_id port);
+void print_port_identity(struct printer *printer, port_id id);
 /* An element with the port's id, its node and its number, left open. */
-void open_port_without_guid(struct printer *printer, const char *name, port_id port);
+void open_port_without_guid(struct printer *printer, const char *name, port_id id);
 /* Warns, unless -q, that what follows is empty only because a file does not hold this data. */
 void note_lack(struct printer *printer, enum data data, const char *what);
 /* Whether the focus holds the port, and it is not a down one that only -A would show. */
-bool port_is_listed(const struct printer *printer, port_id port);
+bool port_is_listed(const struct printer *printer, port_id id);
 
 /* Calls `show` for each listed port, by GUID, and counts those for which it returns true. */
 int show_listed_ports(struct printer *printer, unsigned count_indent,
 		      bool (*show)(struct printer *printer, port_id port), struct error *err);
 
 /* node_block.c */
-void show_node(struct printer *printer, unsigned indent, node_id node, int detail);
-void print_node_identity(struct printer *printer, unsigned indent, node_id node);
+void show_node(struct printer *printer, unsigned indent, node_id id, int detail);
+void print_node_identity(struct printer *printer, unsigned indent, node_id id);
 
 /* switch_info.c and io_unit.c: nothing for a node that is neither. */
-void show_switch_info(struct printer *printer, unsigned indent, node_id node);
+void show_switch_info(struct printer *printer, unsigned indent, node_id id);
 void show_io_unit(struct printer *printer, unsigned indent, node_id node, int detail);
 
 /* brief_node.c */
 void print_brief_heading(struct printer *printer, unsigned indent, int detail);
-void show_brief_node(struct printer *printer, unsigned indent, node_id node, int detail);
+void show_brief_node(struct printer *printer, unsigned indent, node_id id, int detail);
 
 /* managers.c: the whole section. */
 void show_managers(struct printer *printer, bool brief);
