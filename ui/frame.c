@@ -214,12 +214,29 @@ static void draw_way(const struct ui *ui, struct pen *pen)
 				 named ? subject_name(ui->view->fabric, subject, name, sizeof(name))
 				       : pane->type->title);
 	}
-	pen_take(pen, GAP);
+}
+
+static void draw_pane_status(struct ui *ui, struct pen *pen)
+{
+	struct pane *pane = ui_top(ui);
+	bool has_way = ui->drilled.count && !pane_report(pane);
+
+	if (has_way)
+		draw_way(ui, pen);
+
+	struct pen rest = *pen;
+	int start = pen_take(&rest, has_way ? GAP : 0).right;
+
+	if (pane->type->status)
+		pane->type->status(pane, &rest);
+	else if (pane->table)
+		table_draw_status(pane->table, &rest);
+	if (rest.column > start)
+		*pen = rest;
 }
 
 static void draw_state(struct ui *ui, struct pen *pen)
 {
-	struct pane *pane = ui_top(ui);
 	const struct match *focus = ui->scopes[SCOPE_FOCUS].match;
 
 	if (ui->requests.busy_percent >= 0)
@@ -229,12 +246,7 @@ static void draw_state(struct ui *ui, struct pen *pen)
 	} else if (focus && focus->complaint && ui->view->status.phase != PHASE_FIRST_SWEEP) {
 		pen_text(pen, ROLE_WARNING, focus->complaint);
 	} else {
-		if (ui->drilled.count && !pane_report(pane))
-			draw_way(ui, pen);
-		if (pane->type->status)
-			pane->type->status(pane, pen);
-		else if (pane->table)
-			table_draw_status(pane->table, pen);
+		draw_pane_status(ui, pen);
 	}
 }
 

@@ -213,7 +213,6 @@ static void draw_finding(const struct pane *pane, struct area area)
 
 static void draw(struct pane *pane, struct area area)
 {
-
 	draw_comparison_summaries(pane->ui, &area);
 	table_keep(pane->table);
 	draw_picture(pane, &area);

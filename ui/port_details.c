@@ -1,7 +1,7 @@
 #include "port_details.h"
 
-#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cable_view.h"
 #include "comparison_panes.h"
@@ -22,14 +22,15 @@ static void draw_verdict(const struct query *query, port_id id, struct area *are
 	const struct reading *reading = counters_reading(query->view->counters, id);
 	const struct node *node = fabric_node_of(query->view->fabric, id);
 	struct pen pen = pen_next(area);
-	const char *advice;
+	const char *advice, *word = condition_infos[condition].word;
 	char text[CELL_SIZE];
 
 	pen_take(&pen, 1);
 	pen_mark(&pen, condition);
-	pen_printf(&pen, tone_role(condition_infos[condition].tone), " %s  ",
-		   condition_infos[condition].word);
-	pen_text(&pen, ROLE_PLAIN, assess_explain(assessor, id, text, sizeof(text), &advice));
+	pen_printf(&pen, tone_role(condition_infos[condition].tone), " %s", word);
+	assess_explain(assessor, id, text, sizeof(text), &advice);
+	pen_printf(&pen, ROLE_PLAIN, "%s%s", text_starts_with(text, word) ? "" : "  ",
+		   text + (text_starts_with(text, word) ? strlen(word) : 0));
 	pen_take(&pen, *text ? 2 : 0);
 	assessor_free(assessor);
 	if (query->view->status.live && node->silent_since_ms)
