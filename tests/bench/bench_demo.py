@@ -8,7 +8,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from harness import SIZES, figure, growth, heading, ours
+from harness import SIZES, cpu_seconds, figure, growth, heading, ours
 from terminal import Line
 
 MINUTES = float(os.environ.get("MINUTES", 1))
@@ -19,11 +19,6 @@ PANES = b"1234678"
 
 def megabytes(pid, field):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-
-
-def cpu_seconds(pid):
-    times = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return sum(map(int, times)) / os.sysconf("SC_CLK_TCK")
 
 
 def browse(line):
@@ -37,17 +32,24 @@ def browse(line):
     return sizes
 
 
-def main():
+def time_reports():
     heading("Simulated fat trees of " + ", ".join(f"{hosts:,}" for hosts in SIZES) + " hosts")
     for report in "cables", "counters":
         growth(f"--demo -o {report}", [ours(f"--demo={shape}", "-o", report, "--csv") for shape in SIZES.values()])
 
+
+def watch_memory():
     heading(f"Browsing 43,904 hosts for {MINUTES:g} min while {FLAPPING} cables flap")
     with tempfile.NamedTemporaryFile("w") as settings:
         print(f"[fabric]\nmads_per_second = {os.environ.get('MADS_PER_SECOND', 2000)}", file=settings, flush=True)
         with Line(f"--demo=56,56,{FLAPPING}", size=(200, 50), env={"FABSCOPE_SYSTEM_SETTINGS": settings.name}) as line:
             line.read_until(rb"43,904")
-            before = cpu_seconds(line.process.pid)
+            before = cpu_seconds(line)
             figure("resident MB, at each tenth", " ".join(f"{size:.0f}" for size in browse(line)))
             figure("peak", f"{megabytes(line.process.pid, 'VmHWM'):.0f} MB")
-            figure("processor, with the simulator", f"{(cpu_seconds(line.process.pid) - before) / MINUTES / 0.6:.0f}% of a core")
+            figure("processor, with the simulator", f"{(cpu_seconds(line) - before) / MINUTES / 0.6:.0f}% of a core")
+
+
+def main():
+    time_reports()
+    watch_memory()
