@@ -8,10 +8,11 @@
 enum {
 	TRAFFIC_EVERY_MS = 1000,
 	FLAP_EVERY_MS = 20000,
-	FLAP_DOWN_MS = 4000,
-	/* The first drop is short, so that a report over a few seconds finds the link up again. */
-	FIRST_DROP_MS = 1000,
-	FIRST_RETURN_MS = 2000,
+	FLAP_DOWN_MS = 3000,
+	/* The demo's link is up at the ends of the usual intervals of -i: 1, 2, 3, 5, 10, 60 s. */
+	FIRST_DROP_MS = 2250,
+	FIRST_RETURN_MS = 2750,
+	SECOND_DROP_MS = 6250,
 	CHECKPOINT_WRITERS = 12,
 };
 
@@ -141,9 +142,9 @@ static void wear_cable(struct sim *sim, const struct sim_cluster *cluster, int64
 	sim_set_growth(sim, port, COUNTER_LINK_RECOVERIES, burst ? 0.2 : 0);
 }
 
-static bool is_flap_down(int64_t elapsed_ms)
+static bool is_flap_down(int64_t elapsed_ms, int64_t first_ms)
 {
-	return elapsed_ms % FLAP_EVERY_MS >= FLAP_EVERY_MS - FLAP_DOWN_MS;
+	return elapsed_ms >= first_ms && (elapsed_ms - first_ms) % FLAP_EVERY_MS < FLAP_DOWN_MS;
 }
 
 static void set_plugged(struct sim *sim, port_id port, bool plugged)
@@ -157,7 +158,7 @@ static void set_plugged(struct sim *sim, port_id port, bool plugged)
 void sim_cluster_tick(struct sim *sim, int64_t elapsed_ms, void *context)
 {
 	const struct sim_cluster *cluster = context;
-	bool down = is_flap_down(elapsed_ms) ||
+	bool down = is_flap_down(elapsed_ms, SECOND_DROP_MS) ||
 		    (elapsed_ms >= FIRST_DROP_MS && elapsed_ms < FIRST_RETURN_MS);
 
 	set_plugged(sim, cluster->flapping, !down);
@@ -178,10 +179,9 @@ static void flap_tick(struct sim *sim, int64_t elapsed_ms, void *context)
 
 	for (size_t i = 0; i < flappers->count; i++) {
 		int64_t delay_ms = (int64_t)(i * FLAP_EVERY_MS / flappers->count);
-		int64_t own_ms = elapsed_ms - FIRST_DROP_MS - delay_ms;
 
 		set_plugged(sim, flappers->ports[i],
-			    own_ms < 0 || !is_flap_down(own_ms + FLAP_EVERY_MS - FLAP_DOWN_MS));
+			    !is_flap_down(elapsed_ms, FIRST_DROP_MS + delay_ms));
 	}
 }
 
