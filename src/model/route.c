@@ -117,18 +117,6 @@ void route_free(struct route *route)
 	*route = (struct route){ 0 };
 }
 
-const char *route_end_name(enum route_end end)
-{
-	static const char *const names[] = {
-		[ROUTE_ARRIVED] = "arrived",	 [ROUTE_NO_ENTRY] = "no-entry",
-		[ROUTE_PORT_DOWN] = "port-down", [ROUTE_MUTE] = "no-answer",
-		[ROUTE_LOOP] = "loop",		 [ROUTE_WRONG_END] = "wrong-end",
-		[ROUTE_UNREAD] = "unread",	 [ROUTE_GOES_ON] = "goes-on",
-	};
-
-	return names[end];
-}
-
 char *route_describe_end(const struct route *route, const struct fabric *fabric, char *buffer,
 			 size_t size)
 {

@@ -50,7 +50,6 @@ enum route_end route_trace(struct route *route, const struct view *view, port_id
 			   uint32_t dlid, struct interest *wants);
 void route_free(struct route *route); /* leaves it zero */
 
-const char *route_end_name(enum route_end end); /* "no-entry" */
 /* Where and why it ends: "leaf03 has no entry for LID 17". Outside text. Returns `buffer`. */
 char *route_describe_end(const struct route *route, const struct fabric *fabric, char *buffer,
 			 size_t size);

@@ -31,7 +31,8 @@ static uint8_t opa_map(const struct fabric *fabric, port_id port, enum port_reco
 {
 	struct bytes map = fabric_port_record(fabric, port, kind);
 
-	return at < map.size ? ((const uint8_t *)map.data)[at] % OPA_VL_COUNT : fallback;
+	return map.data && at < map.size ? ((const uint8_t *)map.data)[at] % OPA_VL_COUNT
+					 : fallback;
 }
 
 /* The map that an exit port has for one entry port. */
