@@ -40,6 +40,7 @@ struct site {
 	bool described;
 	bool told_silent;
 	struct node_notes notes;
+	bool fetch_outdated; /* a port turned up while its records were being read */
 };
 
 /* The same for a port. */

@@ -41,6 +41,18 @@ void queue_counters(struct discovery *discovery, node_id node, bool only_unread)
 	}
 }
 
+/* The COUNTER_BITs that may have fallen with nobody clearing them. */
+static uint64_t self_cleared(const struct discovery *discovery, port_id id,
+			     const struct reading *now)
+{
+	const struct reading *last = counters_reading(discovery->data.counters, id);
+	bool retrained =
+		last && (last->values[COUNTER_LINK_DOWNS] < now->values[COUNTER_LINK_DOWNS] ||
+			 fabric_port(discovery->data.fabric, id)->changed_ms >= last->at_ms);
+
+	return retrained ? discovery->ops->zeroed_at_link_up : 0;
+}
+
 void found_counters(struct job *job, port_id id, const struct reading *reading)
 {
 	struct discovery *discovery = discovery_of(job);
@@ -53,7 +65,10 @@ void found_counters(struct job *job, port_id id, const struct reading *reading)
 	jack->counted_by = 0;
 	if (!stamped.at_ms)
 		stamped.at_ms = clock_ms();
-	if (counters_record(discovery->data.counters, id, &stamped, jack->watched))
+
+	uint64_t expected = self_cleared(discovery, id, &stamped);
+
+	if (counters_record(discovery->data.counters, id, &stamped, jack->watched) & ~expected)
 		link_tell(discovery, JOURNAL_COUNTERS_CLEARED, id, 0, 0);
 }
 

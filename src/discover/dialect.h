@@ -168,6 +168,7 @@ struct dialect_ops {
 	uint16_t node_info_size;	 /* NodeInfo and NodeDescription are asked by common code */
 	bool needs_full_pkey;		 /* without it, nothing is sent beyond the local port */
 	bool counts_port_zero;		 /* a switch's own port has counters */
+	uint64_t zeroed_at_link_up;	 /* COUNTER_BITs that a port clears by itself */
 	unsigned node_data, fabric_data; /* enum data that the two fetch hooks know */
 
 	void (*decode_identity)(struct identity *identity, const void *node_info);

@@ -101,10 +101,16 @@ static void fetch(struct job *job)
 
 static void end_fetch(struct job *job)
 {
+	struct site *site = site_of(discovery_of(job), job->node);
 	unsigned missing = job->failed ? left_for(job) : 0;
 
-	site_of(discovery_of(job), job->node)->fetched |= missing;
-	site_of(discovery_of(job), job->node)->partial |= missing;
+	site->fetched |= missing;
+	site->partial |= missing;
+	if (site->fetch_outdated) {
+		site->fetch_outdated = false;
+		site->fetched = 0;
+		lane_add_node(discovery_of(job), LANE_FETCH, job->node);
+	}
 }
 
 const struct task fetch_task = { fetch, end_fetch, PRIORITY_ASKED, false };

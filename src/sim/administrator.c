@@ -99,13 +99,21 @@ static unsigned list_paths(struct sim *sim, uint64_t components, const uint8_t *
 	return 0;
 }
 
+void sim_set_sa_key(struct sim *sim, uint64_t key)
+{
+	sim_enter(sim);
+	sim->sa_key = key;
+	sim_leave(sim);
+}
+
 /* Omni-Path's manager lists a group's members only to a request that names the group. */
 static unsigned list_members(struct sim *sim, uint64_t components, const uint8_t *wanted,
 			     struct sim_reply *reply)
 {
 	struct bytes members = fabric_record(sim->truth.fabric, FABRIC_GROUP_MEMBERS);
-	bool only_groups = sim->truth.fabric->dialect == DIALECT_OPA &&
-			   !(components & (MEMBER_BY_MGID | SA_MEMBER_BY_MLID));
+	bool untrusted = sim->sa_key && bits_get(reply->mad, SA_SM_KEY) != sim->sa_key;
+	bool only_groups = untrusted || (sim->truth.fabric->dialect == DIALECT_OPA &&
+					 !(components & (MEMBER_BY_MGID | SA_MEMBER_BY_MLID)));
 	struct index listed = { 0 };
 
 	sim_sa_table_start(reply, MCMEMBER_SIZE);
@@ -120,7 +128,13 @@ static unsigned list_members(struct sim *sim, uint64_t components, const uint8_t
 		if (only_groups && index_get(&listed, index_hash(member, GID_SIZE)) != INDEX_NONE)
 			continue;
 		index_put(&listed, index_hash(member, GID_SIZE), 0);
-		memcpy(sim_sa_table_add(reply), member, MCMEMBER_SIZE);
+
+		uint8_t *record = memcpy(sim_sa_table_add(reply), member, MCMEMBER_SIZE);
+
+		if (untrusted) {
+			memset(record + bits_byte(MCMEMBER_PORT_PREFIX), 0, GID_SIZE);
+			bits_set(record, MCMEMBER_JOIN_STATE, 0);
+		}
 	}
 	index_free(&listed);
 	return 0;

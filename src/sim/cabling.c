@@ -105,6 +105,8 @@ static void train(struct sim *sim, port_id id, struct rate rate)
 	port->physical = rate.width ? PHYSICAL_LINK_UP : PHYSICAL_POLLING;
 	port->changed_ms = sim->started_ms ? sim->now_ms : 0;
 	sim_node_at(sim, id)->port_state_changed = true;
+	if (rate.width && sim->started_ms && sim->dialect->zeroed_at_link_up)
+		sim_clear_counters(sim, id, sim->dialect->zeroed_at_link_up);
 }
 
 void sim_pull(struct sim *sim, port_id port)

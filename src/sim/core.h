@@ -47,10 +47,11 @@ struct sim_member {
 };
 
 struct sim_dialect {
-	uint32_t last_lid;	/* the highest unicast one */
-	uint32_t vendor_id;	/* of nodes that are added */
-	uint16_t default_pkey;	/* of paths and groups */
-	struct rate usual_rate; /* for a link whose file names none */
+	uint32_t last_lid;	    /* the highest unicast one */
+	uint32_t vendor_id;	    /* of nodes that are added */
+	uint16_t default_pkey;	    /* of paths and groups */
+	uint64_t zeroed_at_link_up; /* COUNTER_BITs */
+	struct rate usual_rate;	    /* for a link whose file names none */
 	/* Runs once LIDs are given: adds what the truth lacks, and fills sim->members from it. */
 	void (*prepare)(struct sim *sim);
 	/* Where the request arrives, by sim_follow_path() and sim_reach_lid(); NO_PORT if lost. */
@@ -99,6 +100,7 @@ struct sim {
 
 	int64_t started_ms, now_ms, skipped_ms;
 	uint64_t random;
+	uint64_t sa_key;
 	bool limited_member; /* the local port lacks the full management P_Key */
 
 	/* The subnet manager */

@@ -1,10 +1,11 @@
 """fabscope on a live Omni-Path fabric: the demo, and the simulator behind libibumad."""
 import json
+import random
 import re
 
 from preload import peer, simulated
 from program import Case, rows, run
-from snapshots import fat_tree
+from snapshots import cable, fat_tree, module
 from terminal import Terminal
 
 REPORTS = ("links", "lids", "slowconnlinks", "errors", "linear", "mcast", "mcgroups", "ious", "vfinfo")
@@ -74,6 +75,18 @@ class LocalPort(Case):
         path = tree.save(self.folder / "fabric.xml")
         for report in ("lids", "errors", "linear"):
             self.assertEqual(run("-o", report, env=simulated(path)).stdout, run(path, "-o", report).stdout)
+
+    def test_an_adapter_with_two_ports_answers_on_each(self):
+        tree = fat_tree(4, routes=False)
+        tree.node("leaf04").port_count = tree.node("leaf03").port_count = 5
+        host = tree.add("twin hfi2_0", 2)
+        for number, leaf in ((1, "leaf03"), (2, "leaf04")):
+            cable(host.port(number), tree.node(leaf).port(5))
+            host.port(number).fields["CableInfo"] = module(random.Random(number))
+            host.port(number).counters["LinkDowned"] = 10 * number
+        path = tree.save(self.folder / "fabric.xml")
+        for report in ("cables", "counters", "modules"):
+            self.assertEqual(rows("-o", report, env=simulated(path)), rows(path, "-o", report))
 
     def test_clearing_counters_takes_one_set_a_node(self):
         tree = fat_tree(4)

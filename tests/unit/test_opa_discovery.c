@@ -1,10 +1,9 @@
 /* What is particular to discovery on Omni-Path: batches, polling, the full key and wide switches.
  */
-#include <stdlib.h>
-
 #include "../support/rig.h"
 #include "../support/unit.h"
 #include "fabscope/mad/opa_wire.h"
+#include "fabscope/model/sa_records.h"
 
 /* Counts the requests for the attribute in rig->mark's high half. */
 static void count_attribute(struct rig *rig, uint64_t number, const uint8_t *mad)
@@ -178,6 +177,76 @@ static void an_agent_without_counters_is_not_silent(void **state)
 	rig_close(rig);
 }
 
+static struct counter_amount integrity_errors(const struct rig *rig, const char *name,
+					      unsigned number)
+{
+	return counters_total(rig->view->counters, rig_port_id(rig, name, number),
+			      COUNTER_LOCAL_INTEGRITY);
+}
+
+static void a_link_that_comes_up_is_not_someone_clearing_counters(void **state)
+{
+	struct rig *rig = &(struct rig){ 0 };
+
+	(void)state;
+	rig_open(rig, "opa,4");
+	sim_set_counter(rig->sim, PORT("leaf02", 1), COUNTER_LOCAL_INTEGRITY, 900);
+	rig_watch(rig, DATA_COUNTERS);
+	AWAIT(rig, integrity_errors(rig, "leaf02", 1).amount == 900);
+	sim_plug(rig->sim, PORT("leaf02", 1), PORT("n00003", 1));
+	AWAIT(rig, integrity_errors(rig, "leaf02", 1).amount == 0);
+	assert_int_equal(rig_count_entries(rig, JOURNAL_COUNTERS_CLEARED), 0);
+	rig_close(rig);
+}
+
+static void only_the_chosen_ports_and_counters_are_cleared(void **state)
+{
+	static const struct {
+		const char *name;
+		unsigned number;
+	} ends[] = { { "leaf02", 1 }, { "leaf02", 4 }, { "n00003", 1 }, { "leaf02", 2 } };
+	struct rig *rig = &(struct rig){ 0 };
+	port_id ports[COUNT_OF(ends)];
+	struct error err;
+
+	(void)state;
+	rig_open(rig, "opa,4");
+	rig_fetch(rig, DATA_COUNTERS);
+	for (size_t i = 0; i < COUNT_OF(ends); i++) {
+		ports[i] = rig_port_id(rig, ends[i].name, ends[i].number);
+		sim_set_counter(rig->sim, PORT(ends[i].name, ends[i].number),
+				COUNTER_LOCAL_INTEGRITY, 9);
+	}
+	assert_int_equal(discover_clear_counters(rig->discovery, ports, 3,
+						 COUNTER_BIT(COUNTER_LOCAL_INTEGRITY), &err),
+			 0);
+	rig_fetch(rig, DATA_COUNTERS);
+	for (size_t i = 0; i < COUNT_OF(ends); i++) {
+		assert_int_equal(integrity_errors(rig, ends[i].name, ends[i].number).amount,
+				 i < 3 ? 0 : 9);
+		assert_true(
+			counters_total(rig->view->counters, ports[i], COUNTER_XMIT_DATA).amount >
+			10000000000);
+	}
+	rig_close(rig);
+}
+
+static void a_group_is_listed_even_if_its_members_are_secret(void **state)
+{
+	struct rig *rig = &(struct rig){ 0 };
+
+	(void)state;
+	rig_open(rig, "opa,4");
+	sim_set_sa_key(rig->sim, 0x5a);
+	rig_fetch(rig, DATA_GROUPS);
+
+	struct bytes members = fabric_record(rig->fabric, FABRIC_GROUP_MEMBERS);
+
+	assert_int_equal(members.size, MCMEMBER_SIZE);
+	assert_int_equal(bits_get(members.data, MCMEMBER_PORT_GUID), 0);
+	rig_close(rig);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -187,6 +256,9 @@ int main(void)
 		cmocka_unit_test(ports_above_64_are_in_every_mask),
 		cmocka_unit_test(polling_sees_a_lane_go),
 		cmocka_unit_test(the_fabric_appears_once_the_full_key_is_granted),
+		cmocka_unit_test(a_link_that_comes_up_is_not_someone_clearing_counters),
+		cmocka_unit_test(only_the_chosen_ports_and_counters_are_cleared),
+		cmocka_unit_test(a_group_is_listed_even_if_its_members_are_secret),
 		cmocka_unit_test(an_agent_without_counters_is_not_silent),
 	};
 

@@ -142,6 +142,11 @@ enum { OPA_COUNTER_COUNT = 27 };
 /* In the wire's order: the first is cleared by the mask's top bit, and so on down. */
 extern const struct opa_counter opa_counters[OPA_COUNTER_COUNT];
 
+/* The COUNTER_BITs that a port zeroes by itself when its link comes up. */
+#define OPA_ZEROED_AT_LINK_UP                                                                      \
+	(COUNTER_BIT(COUNTER_RCV_ERRORS) | COUNTER_BIT(COUNTER_LINK_RECOVERIES) |                  \
+	 COUNTER_BIT(COUNTER_LOCAL_INTEGRITY) | COUNTER_BIT(COUNTER_BUFFER_OVERRUNS))
+
 /* Between COUNTER_BITs and a ClearPortStatus mask. */
 uint32_t opa_clear_mask(uint64_t counters);
 uint64_t opa_cleared_counters(uint32_t mask);

@@ -49,6 +49,8 @@ void sim_set_load(struct sim *sim, port_id port, double share);
 
 void sim_set_manager(struct sim *sim, port_id port, enum manager_state state, unsigned priority);
 void sim_remove_manager(struct sim *sim, port_id port);
+/* With a key other than 0, the SA names a group's members only to a request that carries it. */
+void sim_set_sa_key(struct sim *sim, uint64_t key);
 /* As after a power cut: no manager, no LIDs, no routes, and every link in the init state. */
 void sim_unconfigure(struct sim *sim);
 /* Gives every port a new LID from `first` on, and 2^lmc of them to each adapter port. */

@@ -48,6 +48,7 @@ const struct dialect_ops opa_dialect = {
 	.node_info_size = OPA_NODE_INFO_SIZE,
 	.needs_full_pkey = true,
 	.counts_port_zero = true,
+	.zeroed_at_link_up = OPA_ZEROED_AT_LINK_UP,
 	.node_data = DATA_ROUTES | DATA_QOS | DATA_BUFFER_CONTROL | DATA_CABLE_INFO | DATA_DOWN_LOG,
 	.fabric_data = DATA_VIRTUAL_FABRICS | DATA_QUARANTINE,
 

@@ -138,6 +138,7 @@ const struct sim_dialect sim_opa_dialect = {
 	.last_lid = LAST_LID,
 	.vendor_id = 0x1175,
 	.default_pkey = 0x8001,
+	.zeroed_at_link_up = OPA_ZEROED_AT_LINK_UP,
 	.usual_rate = { .width = 4, .speed = SPEED_OPA_25G },
 	.prepare = prepare,
 	.deliver = deliver,
