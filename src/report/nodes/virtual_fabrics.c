@@ -5,7 +5,7 @@
 #include "nodes.h"
 #include "wire_words.h"
 
-enum { SHOWS_SETTINGS = 2, SHOWS_MEMBERS = 3 };
+enum { SHOWS_SETTINGS = 2, SHOWS_MEMBERS = 3, RATE_168G = 14 };
 
 #define FIELD(name) ((unsigned)bits_get(record, VFINFO_##name))
 
@@ -15,7 +15,8 @@ struct limits {
 	struct short_text lifetime, mtu, rate;
 };
 
-static struct limits limits_of(const uint8_t *record)
+/* opareport names the rate as InfiniBand does in text, and mostly as Omni-Path does in XML. */
+static struct limits limits_of(const uint8_t *record, enum dialect rates)
 {
 	struct limits limits = { { "unspecified" }, { "unlimited" }, { "unlimited" } };
 
@@ -25,7 +26,7 @@ static struct limits limits_of(const uint8_t *record)
 	if (FIELD(MTU_SPECIFIED))
 		snprintf(limits.mtu.text, sizeof(limits.mtu), "%u", opa_mtu_bytes(FIELD(MTU)));
 	if (FIELD(RATE_SPECIFIED))
-		limits.rate = rate_code_word(DIALECT_IB, FIELD(RATE)); /* as opareport does */
+		limits.rate = rate_code_word(rates, FIELD(RATE));
 	return limits;
 }
 
@@ -34,7 +35,7 @@ static void print_settings(struct out *out, const uint8_t *record)
 	static const struct flag_name options[] = {
 		{ 0, "Security " }, { 1, "QoS " }, { 2, "FlowCtrlDisable" }, { 0 }
 	};
-	struct limits limits = limits_of(record);
+	struct limits limits = limits_of(record, DIALECT_IB);
 
 	out_printf(out, "  Select: 0x%x%s%s  PktLifeTimeMult: %s \n", FIELD(SELECT_FLAGS),
 		   FIELD(SELECT_FLAGS) ? ": " : " ",
@@ -58,7 +59,7 @@ static void put_settings(struct tree *tree, const uint8_t *record)
 	static const struct flag_name options[] = {
 		{ 0, "Security " }, { 1, "QoS " }, { 2, "FlowCtrlDisable " }, { 0 }
 	};
-	struct limits limits = limits_of(record);
+	struct limits limits = limits_of(record, FIELD(RATE) == RATE_168G ? DIALECT_IB : DIALECT_OPA);
 
 	tree_text(tree, "Select", flags_word(selectors, FIELD(SELECT_FLAGS)).text);
 	tree_hex(tree, "Select_Hex", FIELD(SELECT_FLAGS), 2);
