@@ -21,8 +21,10 @@ static void print_port(struct printer *printer, unsigned indent, port_id id)
 	if (facts.external) {
 		out_spaces(out, 25);
 	} else {
-		out_str(out,
-			options->persistent ? "xxxxxx" : lid_word(facts.port->lid, false).text);
+		if (options->persistent)
+			out_str(out, "xxxxxx");
+		else
+			out_hex(out, facts.port->lid, 4);
 		out_char(out, ' ');
 		out_hex(out, facts.port->guid, 16);
 	}

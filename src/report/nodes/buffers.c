@@ -135,7 +135,7 @@ static bool show_port_buffers(struct printer *printer, port_id id)
 		print_buffers(printer, &buffers);
 		return true;
 	}
-	open_link_port(printer, id, 0);
+	open_bare_port(printer, "Port", id, true);
 	if (port->peer != NO_PORT) {
 		tree_open(tree, "RemotePort");
 		tree_port_id(tree, fabric_node_of(fabric, port->peer)->guid,

@@ -24,7 +24,7 @@ static void open_port(struct printer *printer, port_id id)
 	const struct port *port = fabric_port(printer_fabric(printer), id);
 
 	if (printer->tree) {
-		open_port_without_guid(printer, "Port", id);
+		open_bare_port(printer, "Port", id, false);
 		tree_open(printer->tree, "VFMembership");
 		return;
 	}

@@ -54,8 +54,8 @@ __attribute__((format(printf, 3, 4))) void print_line(struct printer *printer, u
 void print_name_last(struct printer *printer, node_id node);
 /* "0xGUID   1 SW name" to the end of the line. */
 void print_port_identity(struct printer *printer, port_id id);
-/* An element with the port's id, its node and its number, left open. */
-void open_port_without_guid(struct printer *printer, const char *name, port_id id);
+/* An element with the port's id, number and node, but not a plan's details. It is left open. */
+void open_bare_port(struct printer *printer, const char *name, port_id id, bool with_guid);
 /* Warns, unless -q, that what follows is empty only because a file does not hold this data. */
 void note_lack(struct printer *printer, enum data data, const char *what);
 /* Whether the focus holds the port, and it is not a down one that only -A would show. */

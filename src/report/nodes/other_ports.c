@@ -16,7 +16,8 @@ static void show_other_port(struct printer *printer, port_id id, bool first)
 	const struct port *port = fabric_port(printer_fabric(printer), id);
 
 	if (printer->tree) {
-		open_port_without_guid(printer, "OtherPort", id);
+		open_bare_port(printer, "OtherPort", id, false);
+		put_detail(printer, "NodeDetails", node_details(printer, port->node));
 		tree_close(printer->tree);
 		return;
 	}

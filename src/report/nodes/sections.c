@@ -101,16 +101,18 @@ void print_port_identity(struct printer *printer, port_id id)
 	print_name_last(printer, port->node);
 }
 
-void open_port_without_guid(struct printer *printer, const char *name, port_id id)
+void open_bare_port(struct printer *printer, const char *name, port_id id, bool with_guid)
 {
 	const struct port *port = fabric_port(printer_fabric(printer), id);
 	const struct node *node = fabric_node(printer_fabric(printer), port->node);
 
 	open_with_port(printer, name, id);
 	tree_hex(printer->tree, "NodeGUID", node->guid, 16);
+	if (with_guid && port->guid)
+		tree_hex(printer->tree, "PortGUID", port->guid, 16);
 	tree_uint(printer->tree, "PortNum", port->number);
 	put_node_type(printer, node->type);
-	put_node_name(printer, port->node);
+	put_description(printer, port->node);
 }
 
 void note_lack(struct printer *printer, enum data data, const char *what)

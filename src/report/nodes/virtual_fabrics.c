@@ -59,7 +59,8 @@ static void put_settings(struct tree *tree, const uint8_t *record)
 	static const struct flag_name options[] = {
 		{ 0, "Security " }, { 1, "QoS " }, { 2, "FlowCtrlDisable " }, { 0 }
 	};
-	struct limits limits = limits_of(record, FIELD(RATE) == RATE_168G ? DIALECT_IB : DIALECT_OPA);
+	struct limits limits =
+		limits_of(record, FIELD(RATE) == RATE_168G ? DIALECT_IB : DIALECT_OPA);
 
 	tree_text(tree, "Select", flags_word(selectors, FIELD(SELECT_FLAGS)).text);
 	tree_hex(tree, "Select_Hex", FIELD(SELECT_FLAGS), 2);
