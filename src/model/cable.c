@@ -189,8 +189,8 @@ bool cable_monitors_of_port(const struct fabric *fabric, port_id port,
 bool cable_monitor_range(const void *identity, unsigned *address, unsigned *size)
 {
 	bool double_density = map_of(identity) == &qsfp_dd_map;
-	unsigned end = double_density ? bits_byte(QSFP_DD_SUPPLY) + 2
-				      : QSFP_TX_POWER_AT + 2 * CABLE_LANES;
+	unsigned end =
+		double_density ? bits_byte(QSFP_DD_SUPPLY) + 2 : QSFP_TX_POWER_AT + 2 * CABLE_LANES;
 
 	*address = bits_byte(double_density ? QSFP_DD_TEMPERATURE : QSFP_TEMPERATURE);
 	*size = end - *address;

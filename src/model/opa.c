@@ -117,12 +117,6 @@ void opa_port_encode(const struct port *port, void *info, bool external)
 	bits_set(info, OPA_PORT_LMC, port->lmc);
 }
 
-void opa_port_store(struct fabric *fabric, port_id id, const void *info)
-{
-	opa_port_decode(fabric_edit_port(fabric, id), info, fabric_end_port(fabric, id) != id);
-	fabric_set_port_record(fabric, id, PORT_INFO, info, OPA_PORT_INFO_SIZE);
-}
-
 bool opa_port_has_module(const void *info)
 {
 	uint64_t physical = bits_get(info, OPA_PORT_PHYSICAL_STATE);

@@ -20,11 +20,6 @@ static void explain_physical(uint64_t value, char *buffer, size_t size)
 	write_name(physical_state_name((unsigned)value), buffer, size);
 }
 
-static void explain_manager_state(uint64_t value, char *buffer, size_t size)
-{
-	write_name(manager_state_name((unsigned)value), buffer, size);
-}
-
 static void explain_down_reason(uint64_t value, char *buffer, size_t size)
 {
 	write_name(opa_down_reason_name((unsigned)value), buffer, size);
@@ -161,37 +156,12 @@ static void explain_algorithm(uint64_t value, char *buffer, size_t size)
 	explain_choice(value, names, COUNT_OF(names), buffer, size);
 }
 
-static void explain_node_type(uint64_t value, char *buffer, size_t size)
-{
-	static const char *const names[] = { NULL, "adapter", "switch" };
-
-	explain_choice(value, names, COUNT_OF(names), buffer, size);
-}
-
 static void explain_neighbor_type(uint64_t value, char *buffer, size_t size)
 {
 	static const char *const names[] = { "adapter", "switch" };
 
 	explain_choice(value, names, COUNT_OF(names), buffer, size);
 }
-
-static const struct layout_field node_info_fields[] = {
-	{ "BaseVersion", OPA_NODE_BASE_VERSION, LAYOUT_DECIMAL, NULL },
-	{ "ClassVersion", OPA_NODE_CLASS_VERSION, LAYOUT_DECIMAL, NULL },
-	{ "NodeType", OPA_NODE_TYPE, LAYOUT_DECIMAL, explain_node_type },
-	{ "NumPorts", OPA_NODE_PORT_COUNT, LAYOUT_DECIMAL, NULL },
-	{ "SystemImageGUID", OPA_NODE_SYSTEM_GUID, LAYOUT_HEX, NULL },
-	{ "NodeGUID", OPA_NODE_GUID, LAYOUT_HEX, NULL },
-	{ "PortGUID", OPA_NODE_PORT_GUID, LAYOUT_HEX, NULL },
-	{ "PartitionCap", OPA_NODE_PARTITION_CAP, LAYOUT_DECIMAL, NULL },
-	{ "DeviceID", OPA_NODE_DEVICE_ID, LAYOUT_HEX, NULL },
-	{ "Revision", OPA_NODE_REVISION, LAYOUT_HEX, NULL },
-	{ "LocalPortNum", OPA_NODE_LOCAL_PORT, LAYOUT_DECIMAL, NULL },
-	{ "VendorID", OPA_NODE_VENDOR_ID, LAYOUT_HEX, NULL },
-};
-
-const struct layout opa_node_info_layout = { "NodeInfo", OPA_NODE_INFO_SIZE, node_info_fields,
-					     COUNT_OF(node_info_fields) };
 
 static const struct layout_field port_info_fields[] = {
 	{ "LID", OPA_PORT_LID, LAYOUT_DECIMAL, NULL },
@@ -334,36 +304,3 @@ static const struct layout_field switch_info_fields[] = {
 
 const struct layout opa_switch_info_layout = { "SwitchInfo", OPA_SWITCH_INFO_SIZE,
 					       switch_info_fields, COUNT_OF(switch_info_fields) };
-
-static const struct layout_field sm_info_fields[] = {
-	{ "PortGUID", OPA_SM_PORT_GUID, LAYOUT_HEX, NULL },
-	{ "SM_Key", OPA_SM_KEY, LAYOUT_SECRET, NULL },
-	{ "ActCount", OPA_SM_ACTIVITY, LAYOUT_DECIMAL, NULL },
-	{ "ElapsedTime", OPA_SM_ELAPSED, LAYOUT_DECIMAL, NULL },
-	{ "Priority", OPA_SM_PRIORITY, LAYOUT_DECIMAL, NULL },
-	{ "ElevatedPriority", OPA_SM_ELEVATED_PRIORITY, LAYOUT_DECIMAL, NULL },
-	{ "InitialPriority", OPA_SM_INITIAL_PRIORITY, LAYOUT_DECIMAL, NULL },
-	{ "SMState", OPA_SM_STATE, LAYOUT_DECIMAL, explain_manager_state },
-};
-
-const struct layout opa_sm_info_layout = { "SMInfo", OPA_SM_INFO_SIZE, sm_info_fields,
-					   COUNT_OF(sm_info_fields) };
-
-static const struct layout_field congestion_info_fields[] = {
-	{ "CongestionInfo", OPA_CONGESTION_FLAGS, LAYOUT_HEX, NULL },
-	{ "ControlTableCap", OPA_CONGESTION_TABLE_CAP, LAYOUT_DECIMAL, NULL },
-	{ "CongestionLogLength", OPA_CONGESTION_LOG_LENGTH, LAYOUT_DECIMAL, NULL },
-};
-
-const struct layout opa_congestion_info_layout = { "CongestionInfo", OPA_CONGESTION_INFO_SIZE,
-						   congestion_info_fields,
-						   COUNT_OF(congestion_info_fields) };
-
-static const struct layout_field down_entry_fields[] = {
-	{ "LinkDownReason", OPA_DOWN_REASON, LAYOUT_DECIMAL, explain_down_reason },
-	{ "NeighborLinkDownReason", OPA_DOWN_NEIGHBOR_REASON, LAYOUT_DECIMAL, explain_down_reason },
-	{ "Timestamp", OPA_DOWN_TIME, LAYOUT_DECIMAL, NULL },
-};
-
-const struct layout opa_down_entry_layout = { "LinkDownReason", OPA_DOWN_ENTRY_SIZE,
-					      down_entry_fields, COUNT_OF(down_entry_fields) };

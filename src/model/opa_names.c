@@ -89,15 +89,6 @@ const char *opa_port_type_name(unsigned type)
 	return name_in(names, COUNT_OF(names), type);
 }
 
-const char *opa_quality_name(unsigned quality)
-{
-	static const char *const names[] = {
-		"link down", "bad", "poor", "good", "very good", "excellent",
-	};
-
-	return name_in(names, COUNT_OF(names), quality);
-}
-
 const char *opa_inactive_reason(const struct fabric *fabric, port_id port)
 {
 	const void *info =

@@ -2,11 +2,12 @@
 import json
 import random
 import re
+from contextlib import contextmanager
 
 from preload import peer, simulated
 from program import Case, rows, run
 from snapshots import cable, fat_tree, module
-from terminal import Terminal
+from terminal import Terminal, wait_until
 
 REPORTS = ("links", "lids", "slowconnlinks", "errors", "linear", "mcast", "mcgroups", "ious", "vfinfo")
 
@@ -93,28 +94,36 @@ class LocalPort(Case):
         run("-o", "none", "-a", env=simulated(tree.save(self.folder / "fabric.xml"), stats=self.counts))
         self.assertEqual(self.stats()["sets"], len(tree.nodes))
 
-    def watch(self):
-        terminal = self.enterContext(Terminal(env=simulated("opa", stats=self.counts)))
-        terminal.keys("3", "/", "n001 ")
-        terminal.wait_for(r"leaf01 +1 .*n001", absent=["n002"])
-        terminal.keys("Enter", "w", "6", "L")
-        terminal.wait_for("light the LED of leaf01 port 1")
-        return terminal
+    @contextmanager
+    def asked_about_the_beacon(self):
+        with Terminal(env=simulated("opa", stats=self.counts)) as terminal:
+            terminal.keys("3", "/", "n001 ")
+            terminal.wait_for(r"leaf01 +1 .*n001", absent=["n002"])
+            terminal.keys("Enter", "w", "6", "L")
+            terminal.wait_for("light the LED of leaf01 port 1")
+            yield terminal
 
     def test_the_beacon_needs_a_yes(self):
-        terminal = self.watch()
-        terminal.keys("n", "q")
-        self.assertEqual(terminal.status(), 0)
+        with self.asked_about_the_beacon() as terminal:
+            terminal.keys("n", "q")
+            self.assertEqual(terminal.status(), 0)
         self.assertEqual(self.stats()["sets"], 0)
 
     def test_the_beacon_goes_off_on_exit(self):
         for leave in ("q", "C-c"):
-            terminal = self.watch()
+            with self.asked_about_the_beacon() as terminal:
+                terminal.keys("y")
+                terminal.wait_for("LED on")
+                terminal.keys(leave)
+                terminal.status()
+            self.assertEqual((self.stats()["sets"], self.stats()["beacons"]), (2, 0))
+
+    def test_the_beacon_goes_off_on_a_hang_up(self):
+        with self.asked_about_the_beacon() as terminal:
             terminal.keys("y")
             terminal.wait_for("LED on")
-            terminal.keys(leave)
-            terminal.status()
-            self.assertEqual((self.stats()["sets"], self.stats()["beacons"]), (2, 0))
+        wait_until(lambda: self.counts.exists() and self.counts.read_text(), lambda: "the end of the program")
+        self.assertEqual((self.stats()["sets"], self.stats()["beacons"]), (2, 0))
 
 
 class Demo(Case):

@@ -126,6 +126,7 @@ static void ports_above_64_are_in_every_mask(void **state)
 			tables_get(rig->view->tables, rig_port(rig, "wide", 0)->node, kind),
 			tables_get(truth->tables, wide, kind));
 	groups = tables_get(truth->tables, wide, TABLE_PORT_GROUPS).data;
+	assert_non_null(groups);
 	assert_true(port_mask_has(&groups[0], 200) || port_mask_has(&groups[0], 129));
 	view_release(truth);
 	rig_close(rig);
@@ -242,6 +243,7 @@ static void a_group_is_listed_even_if_its_members_are_secret(void **state)
 
 	struct bytes members = fabric_record(rig->fabric, FABRIC_GROUP_MEMBERS);
 
+	assert_non_null(members.data);
 	assert_int_equal(members.size, MCMEMBER_SIZE);
 	assert_int_equal(bits_get(members.data, MCMEMBER_PORT_GUID), 0);
 	rig_close(rig);

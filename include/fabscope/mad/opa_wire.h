@@ -12,9 +12,8 @@ enum {
 	OPA_ROUTED_PAYLOAD = 32,
 	OPA_PMA_PAYLOAD = 24,
 	OPA_DR_SLID = BYTES(32, 4),
-	OPA_DR_DLID = BYTES(36, 4),
-	OPA_DR_PATH = 40, /* byte i is the exit port of hop i */
-	OPA_DR_RETURN_PATH = 104,
+	OPA_DR_LIDS = BYTES(32, 8), /* source and destination together */
+	OPA_DR_PATH = 40,	    /* byte i is the exit port of hop i */
 };
 
 static inline unsigned opa_smp_payload(const void *smp)
@@ -179,8 +178,7 @@ enum {
 	OPA_RECORD_LID = BYTES(0, 4),
 	OPA_RECORD_PORT = BYTES(4, 1),
 	OPA_RECORD_BODY = 8,
-	OPA_RECORD_BY_LID = 1 << 0, /* component mask bits */
-	OPA_RECORD_BY_PORT = 1 << 1,
+	OPA_RECORD_BY_LID = 1 << 0, /* in the component mask */
 
 	OPA_PORT_RECORD_LOG = OPA_RECORD_BODY + OPA_PORT_INFO_SIZE,
 	OPA_PORT_RECORD_SIZE = OPA_PORT_RECORD_LOG + OPA_DOWN_LOG_SIZE,

@@ -178,7 +178,6 @@ enum {
 	OPA_INIT_JUST_UP = 1, /* the higher reasons are the manager's */
 	OPA_INIT_QUARANTINED = 9,
 	OPA_DOWN_REBOOT = 35,
-	OPA_DOWN_NEIGHBOR_UNKNOWN = 36,
 	OPA_DOWN_OFFLINE = 48, /* plus an offline reason */
 	OPA_QUALITY_BEST = 5,
 };
@@ -280,8 +279,7 @@ static inline unsigned opa_buffer_shared(unsigned vl)
 	return BYTES(6 + vl * 4, 2);
 }
 
-extern const struct layout opa_node_info_layout, opa_port_info_layout, opa_switch_info_layout;
-extern const struct layout opa_sm_info_layout, opa_congestion_info_layout, opa_down_entry_layout;
+extern const struct layout opa_port_info_layout, opa_switch_info_layout;
 
 /* Between the wire and the model. */
 
@@ -292,8 +290,6 @@ extern const struct layout opa_sm_info_layout, opa_congestion_info_layout, opa_d
 void opa_port_decode(struct port *port, const void *info, bool external);
 /* Writes the same fields back and leaves the rest of `info`, as it does the LID if `external`. */
 void opa_port_encode(const struct port *port, void *info, bool external);
-/* Stores `info` as the port's PORT_INFO and decodes it into the port. */
-void opa_port_store(struct fabric *fabric, port_id id, const void *info);
 /* Sets all but guid, type and port_count, which fabric_add_node() takes. */
 void opa_node_decode(struct node *node, const void *info);
 /* The whole NodeInfo, as it reads to a query that came in by `arrival`. */
@@ -323,7 +319,6 @@ const char *opa_down_reason_name(unsigned reason);
 const char *opa_offline_reason_name(unsigned reason);
 const char *opa_init_reason_name(unsigned reason);
 const char *opa_port_type_name(unsigned type);
-const char *opa_quality_name(unsigned quality);
 /* Why the port is offline, or held back by the manager. NULL if it does not say. */
 const char *opa_inactive_reason(const struct fabric *fabric, port_id port);
 /* Why a link went down, from both ends' reasons: "reboot", "neighbour: reboot". Returns `buffer`.

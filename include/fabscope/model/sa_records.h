@@ -1,7 +1,7 @@
 /* The subnet administrator's records that the model keeps, as raw bytes. Any thread. */
 #pragma once
 
-#include "fabscope/model/layout.h"
+#include "fabscope/base/bits.h"
 #include "fabscope/model/link.h"
 
 enum { GID_SIZE = 16 };
@@ -128,10 +128,3 @@ enum quarantine_reason {
 	QUARANTINE_PACKET_FORMATS = 1 << 7,
 	QUARANTINE_MAX_LID = 1 << 8,
 };
-
-/* Gb/s for the rate code of these records, or 0. */
-double sa_rate_gbps(unsigned code);
-/* "spoofing, too few VLs" */
-void quarantine_explain(uint64_t reasons, char *buffer, size_t size);
-
-extern const struct layout mcmember_layout, path_record_layout, vfinfo_layout, quarantine_layout;
