@@ -92,10 +92,14 @@ uint64_t gauge_limit(const struct query *query, unsigned gauge)
 	return as_shown(query, gauge, raw_limit(query->thresholds, gauge));
 }
 
+/* For opareport -L limits only what is read from a fabric, and so nothing in a snapshot. */
 static const struct reading *reading_of(const struct query *query, port_id port)
 {
 	const struct reading *reading = counters_reading(query->view->counters, port);
 
+	if (query->exact_focus && !selection_has_port(query->focus, port) &&
+	    !view_is_opa_snapshot(query->view))
+		return NULL;
 	return reading && reading->at_ms ? reading : NULL;
 }
 
@@ -157,8 +161,6 @@ struct link_errors link_errors_find(const struct query *query)
 		bool checked = false, breached = false;
 
 		for (size_t end = 0; end < COUNT_OF(ends); end++) {
-			if (query->exact_focus && !selection_has_port(query->focus, ends[end]))
-				continue;
 			checked = checked || reading_of(query, ends[end]);
 			breached = breached || port_breaches(query, ends[end], breaches);
 		}

@@ -251,7 +251,7 @@ static void judge_found_link(struct verifier *verifier, port_id lead)
 static struct plan_place found_place(const struct verifier *verifier, port_id id)
 {
 	const struct fabric *fabric = verifier->fabric;
-	bool from_snapshot = fabric->dialect == DIALECT_OPA && !verifier->query->view->status.live;
+	bool from_snapshot = view_is_opa_snapshot(verifier->query->view);
 
 	if (id != NO_PORT && !from_snapshot && fabric_port(fabric, id)->peer == NO_PORT)
 		return nowhere;

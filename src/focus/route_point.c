@@ -5,7 +5,7 @@
 #include "point.h"
 
 /* Past this many, fetching whole tables is cheaper than fetching paths. */
-enum { WANTED_PATH_LIMIT = 4096 };
+enum { WANTED_PATH_LIMIT = 65536 };
 
 struct tracer {
 	const struct view *view;

@@ -17,7 +17,7 @@ static uint64_t port_field(const struct fabric *fabric, port_id port, enum port_
 	return record ? bits_get(record, fabric->dialect == DIALECT_OPA ? opa_place : ib_place) : 0;
 }
 
-unsigned port_mtu_cap(const struct fabric *fabric, port_id port)
+static unsigned port_mtu_cap(const struct fabric *fabric, port_id port)
 {
 	unsigned code = port_field(fabric, port, PORT_INFO, IB_PORT_MTU_CAP, OPA_PORT_MTU_CAP);
 

@@ -149,7 +149,7 @@ void open_node_brief(struct printer *printer, node_id id)
 	put_node_name(printer, id);
 }
 
-void put_node_brief(struct printer *printer, node_id id)
+static void put_node_brief(struct printer *printer, node_id id)
 {
 	open_node_brief(printer, id);
 	tree_close(printer->tree);

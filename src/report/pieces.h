@@ -66,7 +66,6 @@ struct short_text widths_word(uint16_t widths);
 /* A set of speeds: "12.5Gb,25Gb" on Omni-Path, "SDR,DDR" or "SDR-EDR" on InfiniBand. */
 struct short_text speeds_word(uint16_t speeds);
 /* The same for one active value. */
-struct short_text width_word(unsigned lanes);
 struct short_text speed_word(struct rate rate);
 /* The rate code of a path, group or virtual fabric: "100g", or "any" for 0. */
 struct short_text rate_code_word(enum dialect dialect, unsigned code);
@@ -98,9 +97,7 @@ void put_focus(struct printer *printer);
 void print_selection(struct printer *printer, unsigned indent, const char *lead,
 		     const struct selection *selection);
 void put_selection(struct printer *printer, const struct selection *selection);
-/* <Node id>: GUID, type and name. */
-void put_node_brief(struct printer *printer, node_id id);
-/* The same, left open. */
+/* <Node id> with GUID, type and name, left open. */
 void open_node_brief(struct printer *printer, node_id id);
 /* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`.
  */

@@ -98,8 +98,7 @@ static int check_inputs(const struct part *part, const struct query *query, stru
 {
 	const struct report *report = part->report;
 	unsigned fetched_by_path = report->needs_ends && query->view->status.live ? DATA_ROUTES : 0;
-	bool as_opareport =
-		!query->view->status.live && query->view->fabric->dialect == DIALECT_OPA;
+	bool as_opareport = view_is_opa_snapshot(query->view);
 	unsigned waived = as_opareport || !part->by_name ? report->waives : 0;
 
 	if (report->needs_ends && !query->destination)

@@ -75,7 +75,7 @@ static void append(struct short_text *list, const char *separator, const char *w
 		 word);
 }
 
-struct short_text width_word(unsigned lanes)
+static struct short_text width_word(unsigned lanes)
 {
 	struct short_text word = { "None" };
 

@@ -44,7 +44,7 @@ class BesideOpareport(Case):
         write_cases(self.folder, 4, 0)
         for words in ["-o all -d 5", "-o all -x", "-o topology", "-o topology -d 3 -T plan.xml", "-o none -x", "-o verifyall",
                       "-o errors -o links -o slowlinks -o links", "--out=links --det 1 --xml --noname", "-o links -F lid:999",
-                      "-o links -o mcgroups -F lid:1", "-o verifyall -T plan.xml -F nodepat:ghost*"]:
+                      "-o errors -L -F nodetype:FI -c limits.conf", "-o links -o mcgroups -F lid:1", "-o verifyall -T plan.xml -F nodepat:ghost*"]:
             self.assert_same(["-q", "-X", "fabric.xml", *words.split()])
 
     def test_the_mtu_of_a_link_is_the_smaller_of_its_ends(self):
@@ -138,6 +138,10 @@ class InfiniBand(Case):
         found = {name: set(names_in(run("--demo", "-o", name).stdout)) for name in ("slowlinks", "misconfiglinks", "misconnlinks")}
         self.assertIn("oss01", found["misconnlinks"])
         self.assertNotIn("oss01", found["slowlinks"] | found["misconfiglinks"])
+
+    def test_limit_leaves_out_the_neighbours_errors(self):
+        case = ["--demo", "-o", "errors", "-F", "n034"]  # its switch port counts symbol errors
+        self.assertEqual([names_in(run(*case, *limit).stdout) for limit in ([], ["-L"])], [["n034"], []])
 
     def test_a_cabling_sheet_is_verified(self):
         case = [self.write("fabric.net", NET), "-T", self.write("plan.csv", SHEET), "-o", "verifylinks", "--json"]

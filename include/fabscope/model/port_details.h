@@ -3,9 +3,7 @@
 
 #include "fabscope/model/fabric.h"
 
-/* The largest MTU that the port supports, in bytes. 0 if the source does not say. */
-unsigned port_mtu_cap(const struct fabric *fabric, port_id port);
-/* The same for both ends of its link together, if it has one. */
+/* The largest MTU that the port and any peer support, in bytes. 0 if the source does not say. */
 unsigned link_mtu(const struct fabric *fabric, port_id port);
 /* The port's own, else the fabric's, else the default one. */
 uint64_t port_subnet_prefix(const struct fabric *fabric, port_id port);

@@ -63,6 +63,12 @@ void view_release(const struct view *view); /* accepts NULL */
 /* Whether part of the fabric did not answer, or a table came short. */
 bool view_is_incomplete(const struct view *view);
 
+/* Where opareport could be given the same input, its habits are kept. */
+static inline bool view_is_opa_snapshot(const struct view *view)
+{
+	return view->fabric->dialect == DIALECT_OPA && !view->status.live;
+}
+
 /* The table entries that a packet from `from` to `dlid` meets on its way. */
 struct path_want {
 	port_id from;
