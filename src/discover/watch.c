@@ -283,7 +283,7 @@ static void plan_rounds(struct watch *watch)
 				    0 },
 		[ROUND_VISIBLE_LINKS] = { poll_visible_links, unit / 2, LANE_COUNT, true, 0 },
 		[ROUND_VISIBLE] = { refresh_visible, unit, LANE_COUNT, true, 0 },
-		[ROUND_LINKS] = { sweep_links, unit * 5 / 2, LANE_LINKS, false, 0 },
+		[ROUND_LINKS] = { sweep_links, unit * 2, LANE_LINKS, false, 0 },
 		[ROUND_COUNTERS] = { sweep_counters, unit * 5, LANE_COUNTERS, false, 0 },
 		[ROUND_OPENED] = { refresh_opened, unit * 10, LANE_FETCH, false, 0 },
 		[ROUND_REVIEW] = { review, unit * 20, LANE_REVIEW, false, 0 },
