@@ -68,6 +68,9 @@ void found_counters(struct job *job, port_id id, const struct reading *reading)
 
 	uint64_t expected = self_cleared(discovery, id, &stamped);
 
+	/* A large fabric's second round takes minutes, and memory should not creep up meanwhile. */
+	if (discovery->continuous)
+		counters_reserve_trend(discovery->data.counters, id);
 	if (counters_record(discovery->data.counters, id, &stamped, jack->watched) & ~expected)
 		link_tell(discovery, JOURNAL_COUNTERS_CLEARED, id, 0, 0);
 }

@@ -201,6 +201,12 @@ uint64_t counters_record(struct counters *counters, port_id port, const struct r
 	return fallen;
 }
 
+void counters_reserve_trend(struct counters *counters, port_id port)
+{
+	if (!paged_get(&counters->trends, port, sizeof(struct trend)))
+		paged_edit(&counters->trends, port, sizeof(struct trend));
+}
+
 void counters_record_silence(struct counters *counters, port_id port)
 {
 	const struct reading *reading = counters_reading(counters, port);

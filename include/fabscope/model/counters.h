@@ -158,6 +158,8 @@ void counters_free(struct counters *counters);
 /* Takes a whole new reading. Returns the COUNTER_BITs that fell: someone cleared them. */
 uint64_t counters_record(struct counters *counters, port_id port, const struct reading *reading,
 			 bool watched);
+/* Takes the memory that the port's second reading will need. */
+void counters_reserve_trend(struct counters *counters, port_id port);
 void counters_record_silence(struct counters *counters, port_id port);
 /* Changes count from each port's latest reading on. */
 void counters_set_baseline(struct counters *counters, int64_t now_ms);
