@@ -296,6 +296,31 @@ static void read_whole_node(struct job *job)
 	read_node(job, true);
 }
 
+/* Whether two adapters of one GUID and name have no cabled port in common, as one would not. */
+static bool is_part_of(const struct fabric *fabric, const struct node *part,
+		       const struct node *whole)
+{
+	if (whole->gone || whole->type != part->type || whole->port_count != part->port_count ||
+	    strcmp(whole->description, part->description) != 0)
+		return false;
+	for (unsigned number = 1; number <= part->port_count; number++)
+		if (fabric_port(fabric, node_port(part, number))->peer != NO_PORT &&
+		    fabric_port(fabric, node_port(whole, number))->peer != NO_PORT)
+			return false;
+	return true;
+}
+
+/* A cable that was moved amid losses can leave an adapter's ports on two nodes. */
+static bool is_false_twin(const struct job *job)
+{
+	for (node_id id = fabric_find_node(job->fabric, job_node(job)->guid); id != NO_NODE;
+	     id = fabric_node(job->fabric, id)->twin)
+		if (id < job->node &&
+		    is_part_of(job->fabric, job_node(job), fabric_node(job->fabric, id)))
+			return true;
+	return false;
+}
+
 /* An adapter is read only after the cable to it has been looked through. */
 static void review(struct job *job)
 {
@@ -305,11 +330,17 @@ static void review(struct job *job)
 	job_next(job, look_through);
 	if (job_node(job)->type == NODE_SWITCH)
 		return;
+
+	bool rejoins = is_false_twin(job);
+
 	FOR_EACH_PORT_OF(job_node(job), port) {
 		port_id near = reach_near_end(discovery, port);
 
-		if (near != NO_PORT && near != port)
-			probe_start(discovery, job, near, PRIORITY_BULK);
+		if (near == NO_PORT || near == port)
+			continue;
+		if (rejoins)
+			link_found_moved(discovery, near);
+		probe_start(discovery, job, near, PRIORITY_BULK);
 	}
 }
 
