@@ -18,8 +18,7 @@ static const char *const glyphs[GLYPH_COUNT][3] = {
 	[GLYPH_DOWN] = { "v", "↓", "▼" },	 [GLYPH_LEFT] = { "<", "<", "←" },
 	[GLYPH_RIGHT] = { ">", ">", "→" },	 [GLYPH_CURSOR] = { ">", ">", ">" },
 	[GLYPH_BULLET] = { "*", "■", "■" },	 [GLYPH_DOT] = { ".", "·", "·" },
-	[GLYPH_BLOCK] = { "#", "█", "█" },	 [GLYPH_SHADE] = { ":", "░", "░" },
-	[GLYPH_ELLIPSIS] = { "~", "~", "…" },
+	[GLYPH_BLOCK] = { "#", "█", "█" },	 [GLYPH_ELLIPSIS] = { "~", "~", "…" },
 };
 
 static int clamp(int value, int low, int high)

@@ -14,7 +14,10 @@ struct facts facts_begin(struct area *area, int label_width, int value_width)
 
 void facts_add_toned(struct facts *facts, const char *label, enum tone tone, const char *text)
 {
-	int label_width = MAX(facts->label_width, draw_width(label) + 1);
+	int spare = facts->width - draw_width(text) - 1, least = draw_width(label) + 1;
+	/* A long value moves left if that keeps it within its column. */
+	int label_width =
+		MAX(spare >= least ? MIN(facts->label_width, spare) : facts->label_width, least);
 	int needed = label_width + draw_width(text) + 1;
 	int width = (needed + facts->width - 1) / facts->width * facts->width;
 

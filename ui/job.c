@@ -50,7 +50,7 @@ struct job {
 	struct ui *ui;
 	const struct job_type *type;
 	void *argument;
-	uint64_t request; /* counts new arguments and restarts */
+	uint64_t request; /* counts new arguments */
 	unsigned needs, uses;
 	int64_t asked_ms;      /* when the source was first asked for those; 0 if not yet */
 	struct interest wants; /* the last that a run had any of */
@@ -232,18 +232,13 @@ void jobs_rest(struct ui *ui, int64_t frame_ms)
 	}
 }
 
-void job_restart(struct job *job)
-{
-	job->request++;
-	interest_free(&job->wants);
-}
-
 void job_set_argument(struct job *job, const void *argument)
 {
 	if (memcmp(job->argument, argument, job->type->argument_size) == 0)
 		return;
 	memcpy(job->argument, argument, job->type->argument_size);
-	job_restart(job);
+	job->request++;
+	interest_free(&job->wants);
 }
 
 void job_set_needs(struct job *job, unsigned needs)

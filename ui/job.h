@@ -39,8 +39,6 @@ void job_set_uses(struct job *job, unsigned uses);
  * unless it is a slow job's, it is dropped once it has been out of sight for a while.
  */
 void job_on_rest(struct job *job, void (*dropping)(void *context), void *context);
-/* Asks for a new run, for a reason that the job cannot see. */
-void job_restart(struct job *job);
 
 /*
  * Call it from every draw that shows the result. It starts a run if the result is out of date, at

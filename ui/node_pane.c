@@ -129,9 +129,11 @@ static void draw_identity(const struct pane *pane, struct area *area)
 
 	draw_section(area, "Node");
 	facts_add(&facts, "Description", "%s", node->description);
-	facts_add(&facts, "System GUID", "0x%016" PRIx64, node->system_guid);
+	if (node->system_guid)
+		facts_add(&facts, "System GUID", "0x%016" PRIx64, node->system_guid);
 	facts_add(&facts, "Device", "%s", node_device_name(node).text);
-	facts_add(&facts, "Vendor", "0x%06x", node->vendor_id);
+	if (node->vendor_id)
+		facts_add(&facts, "Vendor", "0x%06x", node->vendor_id);
 	if (node->revision)
 		facts_add(&facts, "Revision", "0x%x", node->revision);
 	if (node->partition_cap)

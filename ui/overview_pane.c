@@ -159,7 +159,9 @@ static void draw_coverage(const struct pane *pane, struct pen *pen)
 	const struct tier_summary *summary = job_result(((struct overview *)pane->state)->job);
 	const struct view *view = ui_view(pane->ui);
 
-	if (!view->status.live && !(view->fabric->has & DATA_COUNTERS))
+	if (!view->status.live && !view->fabric->totals.links)
+		pen_text(pen, ROLE_NOTICE, " nothing was checked: the file tells of no cables ");
+	else if (!view->status.live && !(view->fabric->has & DATA_COUNTERS))
 		pen_text(pen, ROLE_QUIET, " errors not checked: the file has no counters ");
 	else if (view->status.live && summary && summary->asked < summary->active * 0.99)
 		pen_printf(pen, ROLE_NOTICE, " counters read on %.0f%% of cables so far ",

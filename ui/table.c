@@ -95,11 +95,6 @@ void table_free(struct table *table)
 	free(table);
 }
 
-void table_restart(struct table *table)
-{
-	job_restart(table->job);
-}
-
 static void anchor_at(struct table *table, size_t position)
 {
 	if (position >= row_count(table))

@@ -31,8 +31,6 @@ struct table *table_new(struct ui *ui, const struct table_spec *spec, struct sub
 void table_free(struct table *table); /* accepts NULL */
 /* Changes what is listed. Free if both are as before. */
 void table_show(struct table *table, const struct table_spec *spec, struct subject subject);
-/* Builds the sheet anew, for a reason that the table cannot see. */
-void table_restart(struct table *table);
 
 /* For a draw that needs the rows or the cursor before it calls table_draw(), which does this too.
  */

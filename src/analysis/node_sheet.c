@@ -39,13 +39,14 @@ static const struct node *node_of(const struct row *row)
 	return fabric_node(row->view->fabric, row->node);
 }
 
-/* Aggregation nodes all have one name, and are of little interest: they sort last. */
+/* Nodes without a name sort last, as do aggregation nodes, which all have the same. */
 static struct value get_name(struct row *row, const struct field *field)
 {
-	struct value value = value_text(fabric_node_name(row->view->fabric, row->node));
+	const char *text = fabric_node_name(row->view->fabric, row->node);
+	struct value value = { .kind = VALUE_TEXT, .text = text };
 
 	(void)field;
-	value.uint = node_is_aggregation(node_of(row));
+	value.uint = !*text || node_is_aggregation(node_of(row));
 	return value;
 }
 
@@ -53,7 +54,7 @@ static struct value get_type(struct row *row, const struct field *field)
 {
 	const struct browsed *browsed = row->result;
 	unsigned tier = browsed->tiers[row->node];
-	bool placed = tier != TIER_HOSTS && tier != TIER_NONE;
+	bool placed = tier != TIER_HOSTS && tier != TIER_NONE && row->view->fabric->totals.links;
 	struct value value = value_text(placed ? tier_name(tier) : node_type_name(node_of(row)));
 
 	(void)field;
@@ -77,6 +78,8 @@ static struct value get_status(struct row *row, const struct field *field)
 				     .text;
 	else if (condition == CONDITION_DOWN)
 		value.text = "link down";
+	else if (condition == CONDITION_FREE)
+		value.text = "no link";
 	return value;
 }
 

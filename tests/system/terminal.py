@@ -93,7 +93,8 @@ class Terminal:
             return all(re.search(pattern, screen, re.M) for pattern in patterns) and not any(
                 re.search(pattern, screen, re.M) for pattern in absent) and screen
 
-        return wait_until(check, lambda: f"{patterns} without {absent} in\n{self.screen()}", seconds)
+        first = wait_until(check, lambda: f"{patterns} without {absent} in\n{self.screen()}", seconds)
+        return check() or first  # the first may be of a frame that was only half sent
 
     def has_ended(self):
         return os.path.exists(self.status_path) and os.path.getsize(self.status_path) > 0

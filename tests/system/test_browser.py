@@ -61,7 +61,7 @@ class Panes(BrowserCase):
     def test_names_sort_as_people_count_and_the_cursor_keeps_its_row(self):
         terminal = self.browse()
         terminal.keys("2jj")
-        screen = terminal.wait_for("^> n1 ")
+        screen = terminal.wait_for("^> n1 ", "3 of 12 nodes")
         self.assertEqual(re.findall(r"^. n(\d+) ", screen, re.M), "1 2 3 4 9 10 11 12".split())
         terminal.keys("I")
         terminal.wait_for("Node▼", r"n2 .*\n> n1 ")

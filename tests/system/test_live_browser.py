@@ -5,7 +5,7 @@ import signal
 from lab import Lab, fat_tree
 from preload import simulated
 from program import Case, rows
-from terminal import Line, Terminal
+from terminal import Line, Terminal, wait_until
 
 
 class OnIbsim(Case):
@@ -57,9 +57,13 @@ class OnTheSimulator(Case):
                     break
                 terminal.keys(">")
                 terminal.wait_for(absent=[re.escape(before), "sorting"])
-            loads = [int(load) for load in re.findall(r"(\d+)%", "".join(terminal.screen().splitlines()[3:22]))]
-        self.assertEqual(len(loads), 19)
-        self.assertEqual(loads, sorted(loads, reverse=True))
+
+            def is_in_order():
+                loads = [int(load) for load in re.findall(r"(\d+)%", "".join(terminal.screen().splitlines()[3:22]))]
+                return len(loads) == 19 and loads == sorted(loads, reverse=True) and loads[0] > loads[-1]
+
+            terminal.wait_for("Load▼")
+            wait_until(is_in_order, terminal.screen)
 
     def test_a_snapshot_has_counters_and_routes(self):
         with Terminal("--demo=8", cwd=self.folder) as terminal:

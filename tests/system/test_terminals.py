@@ -114,7 +114,7 @@ class Signals(TerminalCase):
     def test_down_to_one_cell_and_back(self):
         with Terminal(self.fabric) as terminal:
             terminal.keys("2/leaf2\r\r")
-            before = terminal.wait_for("2 free")
+            before = terminal.wait_for("2 free", "─ leaf2 port 1", "1 of 8 ports", "PgDn more.*quit")
             for size in ((1, 1), (2, 30), (30, 3), (1, 1), (80, 24)):
                 terminal.resize(*size)
                 terminal.keys("?", "?")
