@@ -232,9 +232,10 @@ static void draw_row(const struct table *table, const struct shown_row *row, str
 	}
 }
 
-/* A switch's many cables would crowd out the rest, so a row about one is left to the sweep. */
-static void note_visible(struct ui *ui, const struct shown_row *row)
+/* A switch's many cables would crowd out the rest, so they count only under the cursor. */
+static void note_visible(const struct table *table, const struct shown_row *row)
 {
+	struct ui *ui = table->ui;
 	struct interest *interest = &ui->requests.interest;
 
 	if (interest->visible.count >= VISIBLE_PORT_LIMIT)
@@ -245,7 +246,8 @@ static void note_visible(struct ui *ui, const struct shown_row *row)
 		const struct node *node = fabric_node(ui->view->fabric, row->node);
 
 		FOR_EACH_PORT_OF(node, port)
-			if (node->type != NODE_SWITCH)
+			if (node->type != NODE_SWITCH ||
+			    (row->position == table->cursor && port != node->first_port))
 				LIST_ADD(&interest->visible, port);
 	}
 }
@@ -295,7 +297,7 @@ void table_draw(struct table *table, struct area area)
 	if (table->cells.capacity < height)
 		cells_reset(&table->cells, height);
 	for (size_t position = table->first; position < end; position++)
-		note_visible(table->ui, cells_row(&table->cells, sheet, &table->columns, position));
+		note_visible(table, cells_row(&table->cells, sheet, &table->columns, position));
 	columns_fit(&table->columns, area.width - GUTTER - 1, table->shift,
 		    columns_find(&table->columns, table->listing->request.sort));
 	if (table->listing->unsearched_count)
@@ -305,6 +307,21 @@ void table_draw(struct table *table, struct area area)
 			 pen_next(&area));
 	if (!count)
 		draw_emptiness(table);
+}
+
+/* A narrow table has no room for the column that says so. */
+static void draw_age(const struct table *table, struct pen *pen)
+{
+	const struct field *field = sheet_field(table->listing->sheet, "age");
+	struct row row;
+
+	if (!field || !table_cursor(table, &row))
+		return;
+
+	struct value age = field_value(field, &row);
+
+	if (age.kind == VALUE_TEXT && age.uint)
+		pen_printf(pen, ROLE_NOTICE, "  counters read %s ago", age.text);
 }
 
 void table_draw_status(const struct table *table, struct pen *pen)
@@ -328,6 +345,8 @@ void table_draw_status(const struct table *table, struct pen *pen)
 			   table->columns.items[sorted_column(table)].field->title);
 	else if (*listing->sheet->note)
 		pen_printf(pen, ROLE_NOTICE, "  %s", listing->sheet->note);
+	else
+		draw_age(table, pen);
 }
 
 static void search_changed(struct ui *ui, void *context, const char *text)
