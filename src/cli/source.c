@@ -1,5 +1,8 @@
 #include "source.h"
 
+#include <string.h>
+#include <unistd.h>
+
 #include "fabscope/analysis/cabling.h"
 #include "fabscope/analysis/changes.h"
 #include "fabscope/base/verbose.h"
@@ -83,6 +86,11 @@ static int open_demo(const char *what, struct transport *transport, struct error
 
 	if (sim_is_builtin(what))
 		sim = sim_builtin(what, err);
+	else if (strcmp(what, "-") != 0 && access(what, F_OK) < 0)
+		return error_set(
+			err,
+			"--demo=%s: there is no such file, and it is not ib, opa or RADIX[,PODS]",
+			what);
 	else if (format_load(&what, 1, DATA_ALL, &dataset, err) == 0)
 		sim = sim_from_dataset(&dataset, err);
 	if (!sim)

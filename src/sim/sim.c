@@ -129,7 +129,7 @@ bool sim_is_builtin(const char *what)
 {
 	const char *shape = shape_in(what);
 
-	return !strcmp(what, "ib") || !strcmp(what, "opa") ||
+	return !strcasecmp(what, "ib") || !strcasecmp(what, "opa") ||
 	       (*shape && !shape[strspn(shape, "0123456789,")]);
 }
 
@@ -164,9 +164,9 @@ struct sim *sim_builtin(const char *what, struct error *err)
 {
 	struct sim_shape shape;
 
-	if (!strcmp(what, "ib"))
+	if (!strcasecmp(what, "ib"))
 		return sim_ib_demo();
-	if (!strcmp(what, "opa"))
+	if (!strcasecmp(what, "opa"))
 		return sim_opa_demo();
 	if (parse_shape(what, &shape, err))
 		return NULL;

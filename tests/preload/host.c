@@ -37,6 +37,7 @@ static struct sim *make_simulator(const char *what)
 static struct subnet *make_subnet(const char *what)
 {
 	const char *service = getenv("SIMUMAD_SERVICE_US");
+	const char *m_key = getenv("SIMUMAD_M_KEY");
 	bool limited = getenv("SIMUMAD_LIMITED");
 	struct sim *sim = make_simulator(what);
 	const struct view *truth = sim_truth(sim);
@@ -57,6 +58,8 @@ static struct subnet *make_subnet(const char *what)
 		subnet.pkeys[0] = limited ? PKEY_LIMITED : PKEY_FULL;
 	}
 	view_release(truth);
+	if (m_key)
+		sim_set_m_key(sim, NO_NODE, strtoull(m_key, NULL, 0));
 	if (service)
 		sim_set_service_time(sim, (unsigned)strtoul(service, NULL, 10));
 	sim_limit_membership(sim, limited);

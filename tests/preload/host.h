@@ -6,6 +6,7 @@
  *   SIMUMAD_DEVICES     a word a port, as NAME[:TRAIT]...; a name that is repeated has more ports.
  *                       One port called hfi1_0 or mlx5_0, unless set
  *   SIMUMAD_SERVICE_US  how long an agent takes over each answer
+ *   SIMUMAD_M_KEY       every node ignores SMPs without this key
  *   SIMUMAD_LIMITED     if set, the ports lack the full management P_Key
  *   SIMUMAD_STATS       a file that gets the first fabric's counts at exit, as JSON
  *

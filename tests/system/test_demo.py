@@ -73,6 +73,7 @@ class Demos(Case):
     def test_what_cannot_be_simulated_is_refused(self):
         self.assertIn("even number", run("--demo=7", status=2).stderr)
         self.assertIn("absent.net", run(f"--demo={self.folder}/absent.net", status=1).stderr)
+        self.assertIn("not ib, opa or RADIX", run("--demo=omnipath", status=1).stderr)
 
 
 class InfinibandDiags(Case):
@@ -101,6 +102,15 @@ class InfinibandDiags(Case):
         self.assertRegex(peer("saquery", "--src-to-dst", "2:7", env=tree), r"(?s)dlid\.+7\n.*slid\.+2\n.*rate\.+0x90")
         self.assertEqual(8, peer("saquery", "MCMR", env=tree).count("ff12:401b:ffff::ffff:ffff"))
         self.assertRegex(peer("ibroute", "-M", 12, env=tree), r"0xc000 +x +x +x")
+
+    def test_an_m_key_goes_where_smpquery_puts_it_and_nowhere_else(self):
+        key = 0x5ec2e7c0ffee1234
+        protected = simulated("4", m_key=hex(key))
+        self.assertIn(hex(key), peer("smpquery", "-y", hex(key), "--show_keys", "portinfo", 2, env=protected))
+        self.assertIn("M_Key", run("-o", "cables", "--timeout", 5, env=protected, status=1).stderr)
+        done = run("--m-key-file", self.write("key", hex(key)), "--verbose=100", "-s", "-r", "-o", "snapshot", env=protected)
+        self.assertIn("n00008", done.stdout)
+        self.assertNotRegex(done.stdout + done.stderr, f"(?i){key:x}|{key}")
 
 
 if __name__ == "__main__":

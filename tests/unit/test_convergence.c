@@ -194,9 +194,25 @@ static void the_model_converges_to_the_truth(void **state)
 	}
 }
 
+/* These move cables so that one node looks like twins, or a reply outlives its cable. */
+static void it_does_so_where_that_is_hardest(void **state)
+{
+	static const uint64_t seeds[] = { 178, 480, 2781, 2944, 4219, 5423 };
+	static struct trial trials[COUNT_OF(seeds)];
+
+	(void)state;
+	for (size_t i = 0; i < COUNT_OF(seeds); i++)
+		start_trial(&trials[i], seeds[i]);
+	for (size_t i = 0; i < COUNT_OF(seeds); i++)
+		finish_trial(&trials[i]);
+}
+
 int main(int argc, char **argv)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(the_model_converges_to_the_truth) };
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_model_converges_to_the_truth),
+		cmocka_unit_test(it_does_so_where_that_is_hardest),
+	};
 
 	if (argc == 3 && !(text_to_uint(argv[1], UINT32_MAX, &first_seed) &&
 			   text_to_uint(argv[2], UINT32_MAX, &seed_count)))

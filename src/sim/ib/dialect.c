@@ -5,18 +5,26 @@
 
 enum { MELLANOX = 0x0002c9 };
 
-/* What a file's reading lacks or shows saturated, its agent must lack or saturate too. */
-static unsigned quirks_behind(const struct reading *reading)
+/* What a file's readings lack or show saturated, their agent must lack or saturate too. */
+static unsigned quirks_behind(const struct counters *counters, const struct node *node)
 {
-	uint64_t traffic = counter_class_mask(CLASS_TRAFFIC);
+	uint64_t traffic = counter_class_mask(CLASS_TRAFFIC), present = 0, saturated = 0;
 	unsigned quirks = 0;
 
-	if (reading->saturated & traffic)
+	FOR_EACH_PORT_OF(node, id) {
+		const struct reading *reading = counters_reading(counters, id);
+
+		present |= reading ? reading->present : 0;
+		saturated |= reading ? reading->saturated : 0;
+	}
+	if (saturated & traffic)
 		quirks |= QUIRK_NO_EXTENDED_COUNTERS;
-	if (reading->saturated & ~traffic)
+	if (saturated & ~traffic)
 		quirks |= QUIRK_NO_EXTENDED_ERRORS;
-	if (!(reading->present & COUNTER_BIT(COUNTER_UNICAST_XMIT_PACKETS)))
+	if (present && !(present & COUNTER_BIT(COUNTER_UNICAST_XMIT_PACKETS)))
 		quirks |= QUIRK_NO_CAST_COUNTERS;
+	if (present && !(present & COUNTER_BIT(COUNTER_FEC_CORRECTABLE)))
+		quirks |= QUIRK_NO_FEC_COUNTERS;
 	return quirks;
 }
 
@@ -29,16 +37,12 @@ static void prepare(struct sim *sim)
 
 		if (!node->partition_cap)
 			node->partition_cap = node->type == NODE_SWITCH ? 8 : 128;
-	}
-	FOR_EACH_PORT(fabric, id) {
-		const struct reading *reading = counters_reading(sim->truth.counters, id);
-		const struct port *port = fabric_port(fabric, id);
-
 		/* Only its vendor's nodes are asked about FDR10. */
-		if (port->rate.speed == SPEED_FDR10 && !fabric_node(fabric, port->node)->vendor_id)
-			fabric_edit_node(fabric, port->node)->vendor_id = MELLANOX;
-		if (reading && reading->present)
-			sim_node_at(sim, id)->quirks |= quirks_behind(reading);
+		FOR_EACH_PORT_OF(node, port)
+			if (fabric_port(fabric, port)->rate.speed == SPEED_FDR10 &&
+			    !node->vendor_id)
+				node->vendor_id = MELLANOX;
+		sim->nodes.items[id].quirks |= quirks_behind(sim->truth.counters, node);
 	}
 	sim_list_members(sim);
 }
