@@ -14,6 +14,8 @@
 /* libxml2 gives five pointers for each attribute. */
 enum { ATTRIBUTE_NAME = 0, ATTRIBUTE_VALUE = 3, ATTRIBUTE_END = 4, ATTRIBUTE_POINTERS = 5 };
 
+enum { LONGEST_USUAL_TAG = 64 };
+
 struct parser {
 	struct input *input;
 	struct xml_handler handler;
@@ -233,16 +235,15 @@ static void parse_block(struct parser *parser, size_t size)
 
 	*end = '\0';
 	while (text < end && !is_over(parser)) {
-		if (is_between_elements(parser))
-			text = take_leaves(parser, text);
-		if (text == end || parser->failed)
-			break;
-
-		char *bracket = memchr(text, '>', (size_t)(end - text)),
-		     *next = bracket ? bracket + 1 : end;
+		/* libxml2 reads an unfinished comment anew for each piece, so those double. */
+		size_t least =
+			parser->bytes_since_tag > LONGEST_USUAL_TAG ? parser->bytes_since_tag : 0;
+		char *from = text + MIN(least, (size_t)(end - text));
+		char *bracket = memchr(from, '>', (size_t)(end - from));
+		char *next = bracket ? bracket + 1 : end;
 
 		feed(parser, text, (size_t)(next - text));
-		text = next;
+		text = bracket && is_between_elements(parser) ? take_leaves(parser, next) : next;
 	}
 }
 

@@ -82,6 +82,7 @@ class AsPeopleSaveThem(Case):
                  "pasted": f"[root@fm ~]# opareport -o snapshot\nGetting All Node Records...\n{text}[root@fm ~]# ",
                  "latin-1": text.replace("utf-8", "ISO-8859-1").encode("latin-1"),
                  "comments": text.replace("<Node>", "<!-- <NumPorts>9</NumPorts> --><Node><Later><NumPorts>9</NumPorts></Later>"),
+                 "long comments": text.replace("<Nodes>", "<Nodes>" + f"<!--{'a>' * 30000}--><Later/>" * 200),
                  "padded numbers": text.replace("<NumPorts>", "<NumPorts>\n ")}
         for name, content in forms.items():
             self.assertEqual(body(run(self.write("f", content), "-o", "snapshot").stdout), expected, name)

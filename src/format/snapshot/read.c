@@ -17,6 +17,8 @@ static void reader_free(struct reader *reader)
 {
 	for (enum table_kind kind = 0; kind < TABLE_KIND_COUNT; kind++)
 		free(reader->tables[kind].data);
+	for (size_t i = 0; i < RECENT_RECORDS; i++)
+		blob_release(reader->recent[i]);
 	free_pending(&reader->port_records);
 	free_pending(&reader->node_records);
 	free_pending(&reader->fabric_records);

@@ -91,7 +91,7 @@ static int make_tables(struct reader *reader, struct error *err)
 	}
 	reader->has_tables = true;
 	/* Equal tables share their memory, but still cost time. */
-	return reader->claimed / 8 >> 20 > SNAPSHOT_MEMORY_LIMIT_MB
+	return reader->claimed / 4 >> 20 > SNAPSHOT_MEMORY_LIMIT_MB
 		       ? reader_spend(reader, reader->claimed, err)
 		       : 0;
 }
@@ -172,12 +172,11 @@ static int store_tables(struct reader *reader, struct error *err)
 
 		if (kinds >> kind & 1 && data & reader->wanted &&
 		    store_shared(reader, &tables->kinds[kind], reader->node,
-				 reader->previous_switch,
+
 				 (struct bytes){ table->data, table->size }, err) < 0)
 			return -1;
 	}
 	tables->edits++;
-	reader->previous_switch = reader->node;
 	reader->dataset->fabric->has |= DATA_ROUTES;
 	return 0;
 }
@@ -205,7 +204,7 @@ static int store(struct reader *reader, enum node_record kind, const void *data,
 		 struct error *err)
 {
 	return store_shared(reader, &reader->dataset->fabric->node_records[kind], reader->node,
-			    reader->node ? reader->node - 1 : 0, (struct bytes){ data, size }, err);
+			    (struct bytes){ data, size }, err);
 }
 
 static int store_io_unit(struct reader *reader, struct error *err)

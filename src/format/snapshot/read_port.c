@@ -80,7 +80,7 @@ static int store(struct reader *reader, port_id id, enum port_record kind, const
 		 size_t size, struct error *err)
 {
 	return store_shared(reader, &reader->dataset->fabric->port_records[kind], id,
-			    reader->previous_port, (struct bytes){ data, size }, err);
+			    (struct bytes){ data, size }, err);
 }
 
 static int store_congestion_table(struct reader *reader, port_id id, struct error *err)
@@ -127,8 +127,11 @@ static int store_counters(struct reader *reader, port_id id, struct error *err)
 
 	if (!reader_has(reader, PART_COUNTERS) && !reading->unanswered)
 		return 0;
-	if (reader_spend(reader, sizeof(*reading), err) < 0)
+	/* Readings lie in pages, so ports without one take room too. */
+	if (id >= reader->counted_ports &&
+	    reader_spend(reader, (id + 1 - reader->counted_ports) * sizeof(*reading), err) < 0)
 		return -1;
+	reader->counted_ports = MAX(reader->counted_ports, id + 1);
 	if (!reader_has(reader, PART_COUNTERS)) {
 		counters_record_silence(reader->dataset->counters, id);
 		return 0;
@@ -178,9 +181,7 @@ int close_port(struct reader *reader, struct error *err)
 	if (port_mask_has(&reader->ports_seen, number))
 		return error_set(err, "port %u of this node is listed twice", number);
 	port_mask_add(&reader->ports_seen, number);
-	if (store_core(reader, id, err) < 0 || store_counters(reader, id, err) < 0 ||
-	    store_tables(reader, id, err) < 0)
+	if (store_core(reader, id, err) < 0 || store_counters(reader, id, err) < 0)
 		return -1;
-	reader->previous_port = id;
-	return 0;
+	return store_tables(reader, id, err);
 }

@@ -39,22 +39,23 @@ int close_record(struct reader *reader, char *text, struct error *err)
 			      err);
 }
 
-int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, size_t likely_same,
-		 struct bytes bytes, struct error *err)
+int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, struct bytes bytes,
+		 struct error *err)
 {
-	struct blob *other = paged_blobs_get(array, likely_same);
+	const void *data = bytes.size ? bytes.data : "";
+	struct blob **recent = &reader->recent[index_hash(data, bytes.size) % RECENT_RECORDS];
+	struct blob **slot = paged_blobs_edit(array, id);
 
-	if (other && id != likely_same && other->size == bytes.size &&
-	    (!bytes.size || memcmp(other->data, bytes.data, bytes.size) == 0)) {
-		struct blob **slot = paged_blobs_edit(array, id);
-
-		blob_release(*slot);
-		*slot = blob_retain(other);
-		return 0;
+	if (!*recent || (*recent)->size != bytes.size ||
+	    memcmp((*recent)->data, data, bytes.size) != 0) {
+		if (reader_spend(reader, bytes.size + 4 * sizeof(void *), err) < 0)
+			return -1;
+		blob_release(*recent);
+		*recent = NULL;
+		memcpy(blob_edit(recent, bytes.size, 0), data, bytes.size);
 	}
-	if (reader_spend(reader, bytes.size + 4 * sizeof(void *), err) < 0)
-		return -1;
-	paged_blobs_set(array, id, bytes.size ? bytes.data : "", bytes.size);
+	blob_release(*slot);
+	*slot = blob_retain(*recent);
 	return 0;
 }
 
@@ -79,8 +80,7 @@ int store_records(struct reader *reader, const struct saved_record *rows,
 				 rows == saved_port_records   ? &fabric->port_records[kind]
 				 : rows == saved_node_records ? &fabric->node_records[kind]
 							      : &fabric->records,
-				 id, id ? id - 1 : 0, (struct bytes){ piece->data, piece->size },
-				 err) < 0)
+				 id, (struct bytes){ piece->data, piece->size }, err) < 0)
 			return -1;
 		piece->size = 0;
 	}

@@ -9,6 +9,9 @@
 /* A small file could otherwise claim tables that fill the memory. */
 enum { SNAPSHOT_MEMORY_LIMIT_MB = 640 };
 
+/* Most ports have the same tables, and both ends of a cable the same module. */
+enum { RECENT_RECORDS = 1 << 18 };
+
 struct frame {
 	const struct element *element;
 	const struct element *next; /* the child that most likely comes next */
@@ -32,17 +35,16 @@ struct leaf {
 struct reader {
 	struct dataset *dataset;
 	unsigned wanted;
-	size_t memory;	/* bytes of records and tables so far */
-	size_t claimed; /* bytes of tables, shared or not */
+	size_t memory;	       /* bytes of records and tables so far */
+	size_t claimed;	       /* bytes of tables, shared or not */
+	port_id counted_ports; /* whose counters `memory` includes */
 	struct frame frames[XML_DEPTH_LIMIT + 1];
 	unsigned depth;
 	struct leaf leaf;
 
 	node_id node;	     /* NO_NODE until the open <Node> has been added */
 	node_id first_added; /* of the added nodes, or NO_NODE */
-	port_id previous_port;
-	node_id previous_switch;
-	bool has_tables; /* the open node's have been made */
+	bool has_tables;     /* the open node's have been made */
 	struct out tables[TABLE_KIND_COUNT];
 	size_t table_counts[TABLE_KIND_COUNT];
 	unsigned weight_counts[OPA_ARBITRATION_SECTIONS];
@@ -55,6 +57,7 @@ struct reader {
 	LIST(struct manager) managers;
 	struct out members, virtual_fabrics;
 	struct draft draft;
+	struct blob *recent[RECENT_RECORDS]; /* by a hash of their bytes */
 };
 
 static inline enum dialect reader_dialect(const struct reader *reader)
@@ -118,7 +121,7 @@ int close_record(struct reader *reader, char *text, struct error *err);
 /* Checks what is pending, and moves it to the port or node `id`, or to the fabric. */
 int store_records(struct reader *reader, const struct saved_record *rows,
 		  struct pending_records *pending, size_t id, struct error *err);
-/* Stores a copy, or shares the item `likely_same` if that is equal. */
-int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, size_t likely_same,
-		 struct bytes bytes, struct error *err);
+/* Stores a copy, or shares a recent record that is equal. */
+int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, struct bytes bytes,
+		 struct error *err);
 void free_pending(struct pending_records *pending);
