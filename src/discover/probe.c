@@ -9,6 +9,7 @@
 #include "fabscope/base/verbose.h"
 
 enum {
+	SWEEP_DROP_LIMIT = 32,
 	TWIN_VERDICTS = 2,  /* a link that flaps can mislead once */
 	OTHER_WAY_LIMIT = 2 /* more cables tried before a switch is called mute */
 };
@@ -349,6 +350,12 @@ static bool is_too_deep(struct discovery *discovery, node_id node)
 	return site_of(discovery, node)->hops >= MAD_HOP_LIMIT;
 }
 
+/* Ends that contradict each other would undo their link for ever, and a sweep has to end. */
+static bool never_settles(const struct discovery *discovery, const struct port *port)
+{
+	return port->drops >= SWEEP_DROP_LIMIT && !(discovery->continuous && discovery->swept);
+}
+
 static void look(struct job *job)
 {
 	struct discovery *discovery = discovery_of(job);
@@ -360,7 +367,8 @@ static void look(struct job *job)
 
 	if (job->failed || !port_is_up(&port))
 		return;
-	if (discovery->ops->needs_full_pkey && !discovery->local.has_full_pkey) {
+	if ((discovery->ops->needs_full_pkey && !discovery->local.has_full_pkey) ||
+	    never_settles(discovery, &port)) {
 		if (port.peer == NO_PORT)
 			link_found_mute(discovery, work->port);
 		return;
