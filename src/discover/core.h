@@ -152,6 +152,11 @@ struct meeting {
 	uint8_t echoes, verdicts;
 };
 
+struct held_reading {
+	port_id port;
+	struct reading reading;
+};
+
 struct work {
 	struct job job;
 	struct discovery *discovery;
@@ -169,6 +174,7 @@ struct work {
 	/* The task's own. */
 	port_id port;
 	uint32_t step;
+	LIST(struct held_reading) held; /* until the LID that they came from is confirmed */
 	union {
 		struct meeting meeting;
 		struct path_want path;

@@ -53,50 +53,41 @@ static uint64_t self_cleared(const struct discovery *discovery, port_id id,
 	return retrained ? discovery->ops->zeroed_at_link_up : 0;
 }
 
-void found_counters(struct job *job, port_id id, const struct reading *reading)
+static void take_reading(struct job *job, port_id id, const struct reading *reading)
 {
 	struct discovery *discovery = discovery_of(job);
 	struct jack *jack = jack_of(discovery, id);
-	struct reading stamped = *reading;
+	uint64_t expected = self_cleared(discovery, id, reading);
 
-	/* A later job has taken the port over: the parts of two readings must not cross. */
+	/* The LID has changed, or a later job has taken the port over. */
 	if (jack->counted_by != work_of(job)->serial)
 		return;
 	jack->counted_by = 0;
-	if (!stamped.at_ms)
-		stamped.at_ms = clock_ms();
-
-	uint64_t expected = self_cleared(discovery, id, &stamped);
-
 	/* A large fabric's second round takes minutes, and memory should not creep up meanwhile. */
 	if (discovery->continuous)
 		counters_reserve_trend(discovery->data.counters, id);
-	if (counters_record(discovery->data.counters, id, &stamped, jack->watched) & ~expected)
+	if (counters_record(discovery->data.counters, id, reading, jack->watched) & ~expected)
 		link_tell(discovery, JOURNAL_COUNTERS_CLEARED, id, 0, 0);
 }
 
-static uint32_t sum_of_lids(const struct job *job)
+void found_counters(struct job *job, port_id id, const struct reading *reading)
 {
-	uint32_t sum = 0;
+	struct held_reading held = { id, *reading };
 
-	FOR_EACH_PORT_OF(job_node(job), port)
-		sum += fabric_port(job->fabric, port)->lid;
-	return sum;
+	if (!held.reading.at_ms)
+		held.reading.at_ms = clock_ms();
+	if (counters_reading(discovery_of(job)->data.counters, id))
+		LIST_ADD(&work_of(job)->held, held);
+	else
+		take_reading(job, id, &held.reading);
 }
 
-static void read_counters(struct job *job)
+static void take_held_readings(struct job *job)
 {
-	struct port_mask addressable = { 0 };
+	const struct work *work = work_of(job);
 
-	/* With a new LID it may be another node, which a review will tell. */
-	if (work_of(job)->step && work_of(job)->step != sum_of_lids(job))
-		return;
-	FOR_EACH_NUMBER(job, 0, number)
-		if (can_address(discovery_of(job), job_port(job, number)))
-			port_mask_add(&addressable, number);
-	job->ports = addressable;
-	if (job_next_port(job, 0) >= 0)
-		discovery_of(job)->ops->read_counters(job);
+	for (size_t i = 0; i < work->held.count; i++)
+		take_reading(job, work->held.items[i].port, &work->held.items[i].reading);
 }
 
 static void read_end_ports(struct job *job)
@@ -112,25 +103,37 @@ static void read_end_ports(struct job *job)
 		discovery_of(job)->ops->read_ports(job);
 }
 
-/* A LID may have gone to another node since the last reading, so it is read again first. */
-static void count(struct job *job)
+/* The LID may have gone to another node at any time, so it is read again after the counters. */
+static void check_address(struct job *job)
 {
 	static const struct task address_task = { read_end_ports, NULL, PRIORITY_BULK, false };
+
+	work_start(work_new_child(job, &address_task, job->node));
+	job_next(job, take_held_readings);
+}
+
+static void count(struct job *job)
+{
 	struct discovery *discovery = discovery_of(job);
+	struct port_mask addressable = { 0 };
 	bool read_before = false;
 
+	work_of(job)->held.count = 0;
 	FOR_EACH_NUMBER(job, 0, number) {
 		port_id port = job_port(job, number);
 
 		jack_of(discovery, port)->counted_by = work_of(job)->serial;
 		read_before |= counters_reading(discovery->data.counters, port) != NULL;
+		if (can_address(discovery, port))
+			port_mask_add(&addressable, number);
 	}
 	if (!site_of(discovery, job->node)->reached)
 		return;
-	work_of(job)->step = sum_of_lids(job);
+	job->ports = addressable;
+	if (job_next_port(job, 0) >= 0)
+		discovery->ops->read_counters(job);
 	if (read_before)
-		work_start(work_new_child(job, &address_task, job->node));
-	job_next(job, read_counters);
+		job_next(job, check_address);
 }
 
 static void end_count(struct job *job)

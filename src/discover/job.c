@@ -84,6 +84,7 @@ static struct work *end(struct work *work)
 		parent->outstanding--;
 	work->discovery->jobs--;
 	free(work->scratch);
+	free(work->held.items);
 	free(work);
 	return parent;
 }

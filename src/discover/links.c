@@ -362,8 +362,11 @@ static void follow_change(struct job *job, port_id id, const struct port *old)
 static void distrust_agent(struct discovery *discovery, node_id id)
 {
 	site_of(discovery, id)->notes = (struct node_notes){ 0 };
-	FOR_EACH_PORT_OF(fabric_node(discovery->data.fabric, id), port)
+	FOR_EACH_PORT_OF(fabric_node(discovery->data.fabric, id), port) {
+		if (jack_of(discovery, port)->counted_by)
+			lane_add_port(discovery, LANE_COUNTERS, port);
 		jack_of(discovery, port)->counted_by = 0;
+	}
 }
 
 static void follow_addresses(struct discovery *discovery, port_id id, const struct port *old,

@@ -279,10 +279,3 @@ struct sim_stats sim_stats(struct sim *sim)
 	sim_leave(sim);
 	return stats;
 }
-
-void sim_reset_stats(struct sim *sim)
-{
-	sim_enter(sim);
-	sim->stats = (struct sim_stats){ 0 };
-	sim_leave(sim);
-}

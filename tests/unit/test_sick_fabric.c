@@ -90,7 +90,7 @@ static void hand_over(struct rig *rig, uint64_t number, const uint8_t *mad)
 	(void)mad;
 	if (number != rig->mark)
 		return;
-	sim_set_manager(rig->sim, PORT("n00001", 1), MANAGER_STANDBY, 0);
+	sim_remove_manager(rig->sim, PORT("n00001", 1));
 	sim_set_manager(rig->sim, PORT("n00008", 1), MANAGER_MASTER, 9);
 	sim_reassign_lids(rig->sim, 100, 0);
 }
@@ -133,6 +133,36 @@ static void counters_stay_with_their_port_when_lids_are_reassigned(void **state)
 			id == rig_port_id(rig, "n00004", 1));
 	assert_int_equal(rig_count_entries(rig, JOURNAL_COUNTERS_CLEARED), 0);
 	assert_no_link_dropped(rig);
+	rig_close(rig);
+}
+
+static void reassign_before_a_reading(struct rig *rig, uint64_t number, const uint8_t *mad)
+{
+	(void)number;
+	if (!rig->mark || bits_get(mad, MAD_CLASS) != MAD_CLASS_PERFORMANCE)
+		return;
+	rig->mark = 0;
+	sim_reassign_lids(rig->sim, 2, 0);
+}
+
+static void a_reading_from_a_lid_that_has_just_moved_is_taken_again(void **state)
+{
+	struct rig *rig = &(struct rig){ .before_send = reassign_before_a_reading };
+
+	(void)state;
+	rig_open(rig, "4");
+	sim_set_counter(rig->sim, PORT("leaf02", 1), COUNTER_RCV_ERRORS, 2000);
+	rig_fetch(rig, DATA_COUNTERS);
+	rig->mark = 1;
+	rig_fetch(rig, DATA_COUNTERS);
+	FOR_EACH_PORT(rig->fabric, id) {
+		struct counter_amount gained =
+			counters_gained(rig->view->counters, id, COUNTER_RCV_ERRORS);
+
+		assert_true(gained.status == COUNTER_KNOWN ||
+			    !fabric_port(rig->fabric, id)->number);
+		assert_int_equal(gained.amount, 0);
+	}
 	rig_close(rig);
 }
 
@@ -475,6 +505,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(a_manager_that_starts_late_is_noticed),
 		cmocka_unit_test(a_handover_in_mid_sweep_ends_with_the_new_master),
 		cmocka_unit_test(counters_stay_with_their_port_when_lids_are_reassigned),
+		cmocka_unit_test(a_reading_from_a_lid_that_has_just_moved_is_taken_again),
 		cmocka_unit_test(lost_packets_are_sent_again),
 		cmocka_unit_test(busy_agents_are_asked_again),
 		cmocka_unit_test(late_and_duplicate_replies_change_nothing),

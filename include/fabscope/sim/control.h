@@ -106,4 +106,3 @@ struct sim_stats {
 };
 
 struct sim_stats sim_stats(struct sim *sim);
-void sim_reset_stats(struct sim *sim);
