@@ -169,7 +169,9 @@ class Lab:
         for slot, pid in re.findall(r"Client (\d+): pid (\d+)", self.console("Attached")):
             if not Path(f"/proc/{pid}/cwd").exists():
                 self.console(f"X {slot}")  # ibsim has ten slots, and a client that was killed keeps its own
-        env = {"IBSIM_SOCKNAME": self.socket, "LD_PRELOAD": self.shim, "ASAN_OPTIONS": "verify_asan_link_order=0"}
+        # ibsim's library copies past the end of its own buffer for each reply, and frees little.
+        env = {"IBSIM_SOCKNAME": self.socket, "LD_PRELOAD": self.shim,
+               "ASAN_OPTIONS": "verify_asan_link_order=0:replace_intrin=0:detect_leaks=0"}
         if host:
             env["SIM_HOST"] = host.label.strip('"')
         if service_us is not None:
