@@ -292,17 +292,6 @@ void tree_hex(struct tree *tree, const char *name, uint64_t value, unsigned digi
 	end_leaf(tree, name);
 }
 
-void tree_printf(struct tree *tree, const char *name, const char *format, ...)
-{
-	char text[FORMATTED_SIZE];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
-	va_end(arguments);
-	tree_text(tree, name, text);
-}
-
 void tree_comment(struct tree *tree, const char *text)
 {
 	if (is_json(tree))

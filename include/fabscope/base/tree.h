@@ -63,8 +63,6 @@ void tree_close_with_hex(struct tree *tree, uint64_t value, unsigned digits);
 void tree_text(struct tree *tree, const char *name, const char *text);
 void tree_uint(struct tree *tree, const char *name, uint64_t value);
 void tree_hex(struct tree *tree, const char *name, uint64_t value, unsigned digits);
-__attribute__((format(printf, 3, 4))) void tree_printf(struct tree *tree, const char *name,
-						       const char *format, ...);
 /* Straight after a leaf: in XML, takes back the end of its line. */
 void tree_join_line(struct tree *tree);
 /* JSON only: starts a member whose value the caller then writes to tree->out. */

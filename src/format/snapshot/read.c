@@ -17,7 +17,7 @@ static void reader_free(struct reader *reader)
 {
 	for (enum table_kind kind = 0; kind < TABLE_KIND_COUNT; kind++)
 		free(reader->tables[kind].data);
-	for (size_t i = 0; i < RECENT_RECORDS; i++)
+	for (size_t i = 0; i < reader->recent_count; i++)
 		blob_release(reader->recent[i]);
 	free_pending(&reader->port_records);
 	free_pending(&reader->node_records);

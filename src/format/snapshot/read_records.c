@@ -43,7 +43,11 @@ int store_shared(struct reader *reader, struct paged_blobs *array, size_t id, st
 		 struct error *err)
 {
 	const void *data = bytes.size ? bytes.data : "";
-	struct blob **recent = &reader->recent[index_hash(data, bytes.size) % RECENT_RECORDS];
+
+	if (++reader->stored_count > reader->recent_count && reader->recent_count < RECENT_RECORDS)
+		reader->recent_count = MAX(2 * reader->recent_count, 1);
+
+	struct blob **recent = &reader->recent[index_hash(data, bytes.size) % reader->recent_count];
 	struct blob **slot = paged_blobs_edit(array, id);
 
 	if (!*recent || (*recent)->size != bytes.size ||

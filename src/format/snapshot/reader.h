@@ -57,6 +57,7 @@ struct reader {
 	LIST(struct manager) managers;
 	struct out members, virtual_fabrics;
 	struct draft draft;
+	size_t stored_count, recent_count;   /* the slots in use grow with the records */
 	struct blob *recent[RECENT_RECORDS]; /* by a hash of their bytes */
 };
 

@@ -35,7 +35,8 @@ static bool is_safe(const char *text)
 	return length;
 }
 
-void finish_with_text(struct writer *writer, const char *text, size_t size)
+/* Up to `size` bytes of outside text, as the content of the element that was opened. */
+static void finish_with_text(struct writer *writer, const char *text, size_t size)
 {
 	char whole[TEXT_CHUNK + 1], shown[2 * TEXT_CHUNK + 1];
 

@@ -40,8 +40,6 @@ void open_element(struct writer *writer, const struct element *element, unsigned
 void finish_element(struct writer *writer, const struct element *element, unsigned shift);
 /* Both: the element, or number `index` of its series. */
 void write_element(struct writer *writer, const struct element *element, unsigned index);
-/* Up to `size` bytes of outside text, as the content of the element that was opened. */
-void finish_with_text(struct writer *writer, const char *text, size_t size);
 /* `id` is a port's or a node's, or unused. Returns whether there is any; writes unless `dry`. */
 bool write_records(struct writer *writer, const struct saved_record *rows, uint32_t id, bool dry);
 

@@ -193,7 +193,7 @@ struct word crc_mode_word(uint64_t value)
 	return list_word((const char *[]){ "14-bit", "16-bit", "48-bit", "12-16/lane" }, value);
 }
 
-struct word speed_bits_word(uint64_t value)
+static struct word speed_bits_word(uint64_t value)
 {
 	struct rate unnamed = { .speed = SPEED_UNNAMED, .raw_speed = (uint16_t)(value & ~3U) };
 	struct word word = word_of("");

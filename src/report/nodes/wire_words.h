@@ -13,7 +13,7 @@ typedef struct word word_maker(uint64_t value);
 
 word_maker state_word, physical_word, port_type_word, protection_word, neighbor_type_word;
 word_maker init_reason_word, offline_reason_word, down_reason_word;
-word_maker width_bits_word, speed_bits_word, link_mode_word, crc_mode_word;
+word_maker width_bits_word, link_mode_word, crc_mode_word;
 word_maker capabilities_word, capabilities3_word, ib_capabilities_word, error_actions_word;
 word_maker vl_count_word, ib_vl_count_word, time_word, queue_life_word, mtu_word;
 word_maker on_off_word, yes_no_word, true_false_word;
