@@ -57,6 +57,8 @@ build/tests/libpic.a: $(PRELOAD_LIBRARY_SOURCES:%.c=build/obj/pic/%.o)
 	rm -f $@
 	$(AR) qcs $@ $^
 
+-include $(if $(SANITIZE),$(shell find build/obj/pic -name '*.d' 2>/dev/null))
+
 build/obj/pic/%.o: %.c
 	mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) -pthread -O1 -fPIC -MMD -MP -c -o $@ $<
