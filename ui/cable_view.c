@@ -84,6 +84,18 @@ static void draw_state(const struct view *view, port_id id, enum counter counter
 	}
 }
 
+/* Only damage is recorded on a port that is not watched. */
+static bool has_history(const struct view *view, port_id port, enum counter counter)
+{
+	size_t count;
+	const struct counter_step *steps = counters_history(view->counters, port, &count);
+
+	while (count-- > 0)
+		if (steps[count].counter == counter)
+			return true;
+	return false;
+}
+
 static void draw_history(const struct view *view, port_id port, enum counter counter,
 			 enum role role, struct pen *pen)
 {
@@ -93,7 +105,8 @@ static void draw_history(const struct view *view, port_id port, enum counter cou
 	double top = rate_bytes_per_second(fabric_port(view->fabric, port)->rate) /
 		     counter_word_bytes(view->fabric->dialect);
 
-	if (count <= 0 || !view->status.live)
+	if (count <= 0 || !view->status.live ||
+	    (counter_infos[counter].class != CLASS_DAMAGE && !has_history(view, port, counter)))
 		return;
 	/* The second under way has only part of its traffic, but an error must show at once. */
 	watch_history(view, port, counter, clock_ms(), amounts, count + is_traffic);
@@ -152,8 +165,8 @@ static void draw_titles(const struct view *view, port_id port, enum counter coun
 	if (!view->status.live)
 		return;
 	pen_cell(pen, ROLE_QUIET, "new", NUMBER_WIDTH, ALIGN_RIGHT);
-	if (seconds > 4)
-		pen_printf(pen, ROLE_QUIET, seconds >= 8 ? " last %d s" : " %d s", seconds);
+	if (seconds >= (int)strlen("last 7s"))
+		pen_printf(pen, ROLE_QUIET, seconds >= 8 ? " last %d s" : " last %ds", seconds);
 }
 
 static void draw_amount(struct value value, enum show show, struct pen *pen)
@@ -182,18 +195,6 @@ static void draw_amount(struct value value, enum show show, struct pen *pen)
 	}
 }
 
-/* Only damage is recorded on a port that is not watched. */
-static bool has_history(const struct view *view, port_id port, enum counter counter)
-{
-	size_t count;
-	const struct counter_step *steps = counters_history(view->counters, port, &count);
-
-	while (count-- > 0)
-		if (steps[count].counter == counter)
-			return true;
-	return false;
-}
-
 static void draw_counter(const struct view *view, port_id port, enum counter counter,
 			 struct pen *pen)
 {
@@ -208,8 +209,7 @@ static void draw_counter(const struct view *view, port_id port, enum counter cou
 		gained.tone = TONE_BAD;
 	draw_amount(gained.kind == VALUE_UNANSWERED && !gained.uint ? value_none() : gained,
 		    SHOW_CHANGE, pen);
-	if (is_damage || (gained.uint && has_history(view, port, counter)))
-		draw_history(view, port, counter, is_damage ? ROLE_BAD : ROLE_GRAPH, pen);
+	draw_history(view, port, counter, is_damage ? ROLE_BAD : ROLE_GRAPH, pen);
 }
 
 /* The COUNTER_BITs to show, most telling first, so that a short area keeps those. */

@@ -63,8 +63,13 @@ static int build(struct sheet *sheet, const struct query *query, struct error *e
 
 static void locate(struct row *row)
 {
-	row_about_port(row, cable_of(row)->port);
-	row->identity = row->port;
+	const struct fabric *fabric = row->view->fabric;
+	port_id start = cable_of(row)->port, counting = worst_of(cable_of(row))->port;
+
+	/* Between two switches, the end that shows the trouble comes first, as in the findings. */
+	row_about_port(row,
+		       fabric_node_of(fabric, counting)->type == NODE_SWITCH ? counting : start);
+	row->identity = start;
 }
 
 static struct value get_status(struct row *row, const struct field *field)
