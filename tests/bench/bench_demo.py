@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from harness import SIZES, cpu_seconds, figure, growth, heading, ours
-from terminal import Line
+from terminal import Line, wait_until
 
 MINUTES = float(os.environ.get("MINUTES", 1))
 FLAPPING = 50
@@ -19,6 +19,12 @@ PANES = b"1234678"
 
 def megabytes(pid, field):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def await_first_sweep(line):
+    """A new size repaints the whole screen, whose words otherwise come in pieces."""
+    widths = itertools.cycle([199, 200])
+    wait_until(lambda: line.resize(next(widths), 50) or b"swept" in line.read_for(1), line.error_text, 300)
 
 
 def browse(line):
@@ -43,7 +49,7 @@ def watch_memory():
     with tempfile.NamedTemporaryFile("w") as settings:
         print(f"[fabric]\nmads_per_second = {os.environ.get('MADS_PER_SECOND', 2000)}", file=settings, flush=True)
         with Line(f"--demo=56,56,{FLAPPING}", size=(200, 50), env={"FABSCOPE_SYSTEM_SETTINGS": settings.name}) as line:
-            line.read_until(rb"43,904")
+            await_first_sweep(line)
             before = cpu_seconds(line)
             figure("resident MB, at each tenth", " ".join(f"{size:.0f}" for size in browse(line)))
             figure("peak", f"{megabytes(line.process.pid, 'VmHWM'):.0f} MB")
