@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -62,6 +63,10 @@ static int browse(struct source *source, struct error *err)
 	if (source->logs &&
 	    logs_follow(source->logs, source->store, source->has_logs_alone, err) < 0)
 		return -1;
+	/* The browser catches these. One more, as it leaves, must not leave a beacon lit. */
+	signal(SIGHUP, SIG_IGN);
+	signal(SIGINT, SIG_IGN);
+	signal(SIGTERM, SIG_IGN);
 	return ui_run(&setup, err);
 }
 
