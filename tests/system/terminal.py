@@ -1,4 +1,5 @@
 """Keys in, screens out: fabscope in a tmux of its own, or on a bare pseudo-terminal."""
+import contextlib
 import fcntl
 import os
 import re
@@ -53,7 +54,10 @@ class Terminal:
         self.close()
 
     def close(self):
-        self.tmux("kill-server")
+        # A hang-up alone would leave a client of ibsim waiting for good, if ibsim is stopped next.
+        group = int(self.tmux("display", "-p", "#{pane_pid}", ";", "kill-server"))
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL)
         self.scratch.cleanup()
 
     def tmux(self, *arguments):
