@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import termios
 import time
+from pathlib import Path
 
 from program import PROGRAM, environment
 
@@ -26,6 +27,16 @@ def wait_until(check, describe, seconds=LIMIT_SECONDS):
             raise AssertionError(f"gave up waiting for {describe()}")
         time.sleep(0.01)
     return result
+
+
+def is_running(group):
+    """Whether the process group has a member that is not a zombie."""
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError, ValueError):
+            state, _, its_group = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()[:3]
+            if its_group == group and state != "Z":
+                return True
+    return False
 
 
 class Terminal:
@@ -54,10 +65,13 @@ class Terminal:
         self.close()
 
     def close(self):
-        # A hang-up alone would leave a client of ibsim waiting for good, if ibsim is stopped next.
-        group = int(self.tmux("display", "-p", "#{pane_pid}", ";", "kill-server"))
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(group, signal.SIGKILL)
+        """Hangs up, and waits for the program: it may still need the simulator to leave."""
+        group = self.tmux("display", "-p", "#{pane_pid}", ";", "kill-server").strip()
+        try:
+            wait_until(lambda: not is_running(group), lambda: "the program to end after a hang-up")
+        except AssertionError:
+            os.killpg(int(group), signal.SIGKILL)
+            raise
         self.scratch.cleanup()
 
     def tmux(self, *arguments):
