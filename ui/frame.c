@@ -114,15 +114,15 @@ static void draw_source(const struct view *view, struct pen pen)
 	const struct source_status *status = &view->status;
 	const struct fabric_totals *totals = &view->fabric->totals;
 	struct piece pieces[PIECES] = {
-		[PROGRAM] = { 2, .text = "fabscope" },
-		[DIALECT] = { 4 },
-		[HOSTS] = { 1 },
-		[SWITCHES] = { 1 },
-		[CABLES] = { 7 },
-		[MANAGER] = { 6 },
-		[FETCH] = { 3, .right = true },
-		[AGE] = { 0, .right = true },
-		[WRITES] = { 5, .right = true },
+		[PROGRAM] = { .rank = 2, .text = "fabscope" },
+		[DIALECT] = { .rank = 4 },
+		[HOSTS] = { .rank = 1 },
+		[SWITCHES] = { .rank = 1 },
+		[CABLES] = { .rank = 7 },
+		[MANAGER] = { .rank = 6 },
+		[FETCH] = { .rank = 3, .right = true },
+		[AGE] = { .rank = 0, .right = true },
+		[WRITES] = { .rank = 5, .right = true },
 	};
 
 	text_copy(pieces[SOURCE].text, PIECE_SIZE, status->name);

@@ -65,10 +65,12 @@ void table_show(struct table *table, const struct table_spec *spec, struct subje
 		return;
 	job_free(table->job);
 	cells_free(&table->cells);
-	*table = (struct table){ .ui = table->ui,
-				 .request = { spec, spec->columns, subject },
-				 .job = job_new(table->ui, listing_job(spec)),
-				 .anchor = spec->follows_end ? ANCHOR_END : ANCHOR_TOP };
+	*table = (struct table){
+		.ui = table->ui,
+		.request = { .spec = spec, .columns = spec->columns, .subject = subject },
+		.job = job_new(table->ui, listing_job(spec)),
+		.anchor = spec->follows_end ? ANCHOR_END : ANCHOR_TOP
+	};
 	if (spec->name)
 		request->columns = settings_text(table->ui->setup->settings, "columns", spec->name,
 						 spec->columns);

@@ -145,8 +145,10 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 		return found;
 	}
 	if (port->peer == NO_PORT)
-		return (struct assessment){ CONDITION_DOWN,
-					    .trouble = { TROUBLE_PULLED, id, COUNTER_COUNT } };
+		return (struct assessment){
+			CONDITION_DOWN,
+			.trouble = { .kind = TROUBLE_PULLED, .port = id, .counter = COUNTER_COUNT }
+		};
 
 	const struct port *far = fabric_port(fabric, port->peer);
 	struct troubles troubles = cable_troubles(assessor->view, &assessor->thresholds, id);

@@ -219,8 +219,8 @@ static void judge_found_link(struct verifier *verifier, port_id lead)
 	const struct fabric *fabric = verifier->fabric;
 	const struct port *port = fabric_port(fabric, lead);
 	struct verdict verdict = { .item = verifier->match->met_at_port[lead],
-				   .ends = { { place_of(fabric, lead) },
-					     { place_of(fabric, port->peer) } } };
+				   .ends = { { .place = place_of(fabric, lead) },
+					     { .place = place_of(fabric, port->peer) } } };
 	unsigned mismatches = 0, mtu = link_mtu(fabric, lead);
 
 	verifier->result.of_fabric.checked++;

@@ -99,7 +99,7 @@ const struct sim_dialect sim_ib_dialect = {
 	.last_lid = IB_UNICAST_LID_LIMIT - 1,
 	.vendor_id = MELLANOX,
 	.default_pkey = PKEY_FULL,
-	.usual_rate = { 4, SPEED_EDR },
+	.usual_rate = { .width = 4, .speed = SPEED_EDR },
 	.prepare = prepare,
 	.deliver = deliver,
 	.answer = answer,
@@ -114,10 +114,10 @@ struct sim *sim_ib_demo(void)
 		.switch_device_id = 0xd2f0,
 		.adapter_name = "mlx5",
 		.switch_ports = 40,
-		.rate = { 4, SPEED_HDR },
-		.gpu_rate = { 4, SPEED_NDR },
-		.storage_rate = { 4, SPEED_EDR },
-		.narrow_rate = { 1, SPEED_HDR },
+		.rate = { .width = 4, .speed = SPEED_HDR },
+		.gpu_rate = { .width = 4, .speed = SPEED_NDR },
+		.storage_rate = { .width = 4, .speed = SPEED_EDR },
+		.narrow_rate = { .width = 1, .speed = SPEED_HDR },
 		.damage = COUNTER_SYMBOL_ERRORS,
 		.damage_limit = UINT16_MAX,
 		.has_extras = true,
@@ -137,7 +137,7 @@ void sim_ib_build_fat_tree(struct sim *sim, struct sim_shape shape)
 		.adapter_device_id = 0x1017,
 		.switch_device_id = 0xcf08,
 		.adapter_name = "mlx5",
-		.rate = { 4, SPEED_EDR },
+		.rate = { .width = 4, .speed = SPEED_EDR },
 	};
 
 	sim_build_fat_tree(sim, &style, shape.radix, shape.pods);
