@@ -9,7 +9,6 @@
 #include "keys.h"
 
 struct ui;
-struct ui_setup;
 struct table;
 struct table_spec;
 
@@ -110,7 +109,6 @@ bool events_act_anywhere(struct ui *ui, enum action action, struct subject curso
 
 /* The newest generation. Retain it to keep it past the callback. */
 const struct view *ui_view(const struct ui *ui);
-const struct ui_setup *ui_setup(const struct ui *ui);
 /* The view, thresholds, focus, route ends, plan and so on. Valid until the callback returns. */
 struct query ui_query(const struct ui *ui);
 int ui_detail(const struct ui *ui);

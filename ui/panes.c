@@ -160,11 +160,6 @@ const struct view *ui_view(const struct ui *ui)
 	return ui->view;
 }
 
-const struct ui_setup *ui_setup(const struct ui *ui)
-{
-	return ui->setup;
-}
-
 static const struct selection *scope_selection(const struct ui *ui, enum scope scope)
 {
 	return ui->scopes[scope].match ? ui->scopes[scope].match->selection : NULL;

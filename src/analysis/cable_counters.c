@@ -102,11 +102,3 @@ static int64_t damaged_ms(const struct view *view, port_id port)
 
 	return trend ? trend->damaged_ms : 0;
 }
-
-int64_t cable_damaged_ms(const struct view *view, port_id port)
-{
-	int64_t far = damaged_ms(view, fabric_far_end(view->fabric, port));
-	int64_t near = damaged_ms(view, port);
-
-	return MAX(near, far);
-}

@@ -19,7 +19,7 @@ bool cable_starts_at(const struct fabric *fabric, port_id port)
 	return fabric_port_precedes(fabric, port, far);
 }
 
-int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err)
+static int build(struct sheet *sheet, const struct query *query, struct error *err)
 {
 	const struct fabric *fabric = query->view->fabric;
 
@@ -46,6 +46,6 @@ const struct sheet_type cable_sheet = {
 						 &field_speed, &field_cage, &field_cable_label,
 						 &field_cable_length, &field_cable_details,
 						 &field_plan, &field_change, NULL },
-	.build = cable_sheet_build,
+	.build = build,
 	.locate = row_locate_port,
 };

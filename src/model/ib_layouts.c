@@ -75,18 +75,6 @@ static void explain_physical_state(uint64_t value, char *buffer, size_t size)
 	text_copy(buffer, size, value <= PHYSICAL_IB_TEST ? physical_state_name(value) : "");
 }
 
-static void explain_manager_state(uint64_t value, char *buffer, size_t size)
-{
-	text_copy(buffer, size, value <= MANAGER_MASTER ? manager_state_name(value) : "");
-}
-
-static void explain_node_type(uint64_t value, char *buffer, size_t size)
-{
-	static const char *const names[] = { "", "channel adapter", "switch", "router" };
-
-	text_copy(buffer, size, value < COUNT_OF(names) ? names[value] : "");
-}
-
 static void explain_mtu(uint64_t value, char *buffer, size_t size)
 {
 	buffer[0] = '\0';
@@ -180,21 +168,6 @@ static void explain_capabilities2(uint64_t value, char *buffer, size_t size)
 	list_bits(value, names, COUNT_OF(names), buffer, size);
 }
 
-static const struct layout_field node_fields[] = {
-	{ "BaseVersion", IB_NODE_BASE_VERSION, LAYOUT_DECIMAL, NULL },
-	{ "ClassVersion", IB_NODE_CLASS_VERSION, LAYOUT_DECIMAL, NULL },
-	{ "NodeType", IB_NODE_TYPE, LAYOUT_DECIMAL, explain_node_type },
-	{ "NumPorts", IB_NODE_PORT_COUNT, LAYOUT_DECIMAL, NULL },
-	{ "SystemImageGUID", IB_NODE_SYSTEM_GUID, LAYOUT_HEX, NULL },
-	{ "NodeGUID", IB_NODE_GUID, LAYOUT_HEX, NULL },
-	{ "PortGUID", IB_NODE_PORT_GUID, LAYOUT_HEX, NULL },
-	{ "PartitionCap", IB_NODE_PARTITION_CAP, LAYOUT_DECIMAL, NULL },
-	{ "DeviceID", IB_NODE_DEVICE_ID, LAYOUT_HEX, NULL },
-	{ "Revision", IB_NODE_REVISION, LAYOUT_HEX, NULL },
-	{ "LocalPortNum", IB_NODE_LOCAL_PORT, LAYOUT_DECIMAL, NULL },
-	{ "VendorID", IB_NODE_VENDOR_ID, LAYOUT_HEX, NULL },
-};
-
 static const struct layout_field port_fields[] = {
 	{ "M_Key", IB_PORT_M_KEY, LAYOUT_SECRET, NULL },
 	{ "GidPrefix", IB_PORT_GID_PREFIX, LAYOUT_HEX, NULL },
@@ -277,14 +250,6 @@ static const struct layout_field switch_fields[] = {
 	{ "MulticastFDBTop", IB_SWITCH_MULTICAST_TOP, LAYOUT_HEX, NULL },
 };
 
-static const struct layout_field sm_fields[] = {
-	{ "GUID", IB_SM_GUID, LAYOUT_HEX, NULL },
-	{ "SM_Key", IB_SM_KEY, LAYOUT_SECRET, NULL },
-	{ "ActCount", IB_SM_ACTIVITY, LAYOUT_DECIMAL, NULL },
-	{ "Priority", IB_SM_PRIORITY, LAYOUT_DECIMAL, NULL },
-	{ "SMState", IB_SM_STATE, LAYOUT_DECIMAL, explain_manager_state },
-};
-
 static const struct layout_field vendor_fields[] = {
 	{ "StateChangeEnable", IB_VENDOR_STATE_CHANGE_ENABLE, LAYOUT_HEX, NULL },
 	{ "LinkSpeedSupported", IB_VENDOR_SPEED_SUPPORTED, LAYOUT_HEX, explain_vendor_speeds },
@@ -292,13 +257,9 @@ static const struct layout_field vendor_fields[] = {
 	{ "LinkSpeedActive", IB_VENDOR_SPEED_ACTIVE, LAYOUT_HEX, explain_vendor_speeds },
 };
 
-const struct layout ib_node_info_layout = { "NodeInfo", IB_NODE_INFO_SIZE, node_fields,
-					    COUNT_OF(node_fields) };
 const struct layout ib_port_info_layout = { "PortInfo", IB_PORT_INFO_SIZE, port_fields,
 					    COUNT_OF(port_fields) };
 const struct layout ib_switch_info_layout = { "SwitchInfo", IB_SWITCH_INFO_SIZE, switch_fields,
 					      COUNT_OF(switch_fields) };
-const struct layout ib_sm_info_layout = { "SMInfo", IB_SM_INFO_SIZE, sm_fields,
-					  COUNT_OF(sm_fields) };
 const struct layout ib_vendor_info_layout = { "ExtendedPortInfo", IB_VENDOR_INFO_SIZE,
 					      vendor_fields, COUNT_OF(vendor_fields) };

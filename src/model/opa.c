@@ -10,7 +10,8 @@ enum { KNOWN_BITS = 0xf, KNOWN_BIT_COUNT = 4 };
 
 static const unsigned mtu_sizes[] = { 0, 256, 512, 1024, 2048, 4096, 8192, 10240 };
 
-unsigned opa_width_lanes(unsigned bits)
+/* The lanes of the widest bit, or 0. */
+static unsigned widest_lanes(unsigned bits)
 {
 	unsigned lanes = KNOWN_BIT_COUNT;
 
@@ -19,7 +20,7 @@ unsigned opa_width_lanes(unsigned bits)
 	return lanes;
 }
 
-unsigned opa_width_bits(unsigned lanes)
+static unsigned width_bits(unsigned lanes)
 {
 	return lanes ? 1U << (MIN(lanes, KNOWN_BIT_COUNT) - 1) : 0;
 }
@@ -39,7 +40,7 @@ unsigned opa_mtu_code(unsigned bytes)
 
 static uint8_t get_lanes(const void *info, unsigned place)
 {
-	return (uint8_t)opa_width_lanes((unsigned)bits_get(info, place));
+	return (uint8_t)widest_lanes((unsigned)bits_get(info, place));
 }
 
 static struct rate get_rate(const void *info)
@@ -96,14 +97,14 @@ void opa_port_decode(struct port *port, const void *info, bool external)
 
 static unsigned lanes_in_use(const struct port *port, unsigned lanes)
 {
-	return opa_width_bits(lanes ? MIN(lanes, port->rate.width) : port->rate.width);
+	return width_bits(lanes ? MIN(lanes, port->rate.width) : port->rate.width);
 }
 
 void opa_port_encode(const struct port *port, void *info, bool external)
 {
 	bits_set(info, OPA_PORT_STATE, port->state);
 	bits_set(info, OPA_PORT_PHYSICAL_STATE, port->physical);
-	bits_set(info, OPA_PORT_WIDTH_ACTIVE, opa_width_bits(port->rate.width));
+	bits_set(info, OPA_PORT_WIDTH_ACTIVE, width_bits(port->rate.width));
 	bits_set(info, OPA_PORT_SPEED_ACTIVE, speed_bits(port->rate));
 	bits_set(info, OPA_PORT_DOWNGRADE_TX_ACTIVE, lanes_in_use(port, port->lanes_out));
 	bits_set(info, OPA_PORT_DOWNGRADE_RX_ACTIVE, lanes_in_use(port, port->lanes_in));

@@ -15,5 +15,3 @@ struct counter_rate cable_load(const struct view *view, port_id port);
  */
 struct counter_amount cable_total(const struct view *view, port_id port, uint64_t mask);
 struct counter_amount cable_gained(const struct view *view, port_id port, uint64_t mask);
-/* When a physical error last grew at either end, or 0. */
-int64_t cable_damaged_ms(const struct view *view, port_id port);

@@ -10,7 +10,5 @@ extern const struct sheet_type counter_sheet;
 
 /* Whether the cable at this port, in or pulled, is listed from this end. */
 bool cable_starts_at(const struct fabric *fabric, port_id port);
-/* The build() of cable_sheet, for sheets that have its rows and other fields. */
-int cable_sheet_build(struct sheet *sheet, const struct query *query, struct error *err);
 /* Orders rows that were added by port id by name, GUID and port, whatever the source's order. */
 void inventory_sort_ports(struct sheet *sheet);

@@ -27,8 +27,3 @@ static inline void bitset_add(struct bitset *set, size_t member)
 {
 	set->words[member / 64] |= UINT64_C(1) << member % 64;
 }
-
-static inline void bitset_remove(struct bitset *set, size_t member)
-{
-	set->words[member / 64] &= ~(UINT64_C(1) << member % 64);
-}

@@ -172,8 +172,7 @@ enum ib_small_attributes {
 
 enum ib_fec_mode { IB_FEC_NONE, IB_FEC_FIRE_CODE, IB_FEC_RS, IB_FEC_RS_LOW_LATENCY, IB_FEC_RS_544 };
 
-extern const struct layout ib_node_info_layout, ib_port_info_layout, ib_switch_info_layout,
-	ib_sm_info_layout, ib_vendor_info_layout;
+extern const struct layout ib_port_info_layout, ib_switch_info_layout, ib_vendor_info_layout;
 
 /* 0 for a code that is not defined. */
 unsigned ib_mtu_bytes(unsigned code);

@@ -298,9 +298,6 @@ void opa_node_encode(const struct fabric *fabric, port_id arrival, void *info);
 void opa_manager_decode(struct manager *manager, const void *info);
 void opa_manager_encode(const struct fabric *fabric, const struct manager *manager, void *info);
 
-/* The lanes of the widest bit, or 0. */
-unsigned opa_width_lanes(unsigned bits);
-unsigned opa_width_bits(unsigned lanes);
 unsigned opa_mtu_bytes(unsigned code); /* 0 for an unused VL or an unknown code */
 unsigned opa_mtu_code(unsigned bytes);
 /* Whether this PortInfo's port has a cage with a module that can be asked for CableInfo. */
