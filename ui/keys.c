@@ -209,13 +209,8 @@ struct short_text keymap_names(const struct keymap *keymap, enum action action, 
 {
 	struct short_text names = { "" };
 
-	for (int i = 0; i < MIN(limit, KEYS_PER_ACTION) && keymap->keys[action][i]; i++) {
-		size_t used = strlen(names.text);
-
-		if (i && used + 1 < sizeof(names.text))
-			names.text[used++] = ' ';
-		text_copy(names.text + used, sizeof(names.text) - used,
-			  key_name(keymap->keys[action][i]).text);
-	}
+	for (int i = 0; i < MIN(limit, KEYS_PER_ACTION) && keymap->keys[action][i]; i++)
+		text_append(names.text, sizeof(names.text), " ", "%s",
+			    key_name(keymap->keys[action][i]).text);
 	return names;
 }

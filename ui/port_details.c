@@ -48,16 +48,15 @@ static void draw_verdict(const struct query *query, port_id id, struct area *are
 
 static struct value describe_rates(struct row *row, struct rate_set set)
 {
-	int used = 0;
-
+	row->scratch[0] = '\0';
 	for (unsigned lanes = 1; lanes < 16; lanes++)
 		if (set.widths >> lanes & 1)
-			used += snprintf(row->scratch + used, CELL_SIZE - used, "%ux ", lanes);
+			text_append(row->scratch, CELL_SIZE, " ", "%ux", lanes);
 	if (set.speeds)
-		used += snprintf(row->scratch + used, CELL_SIZE - used, "%s%s",
-				 set.speeds & (set.speeds - 1) ? "up to " : "",
-				 rate_speed_text(rate_best_common(set, set)).text);
-	return value_text(used ? text_trim(row->scratch) : NULL);
+		text_append(row->scratch, CELL_SIZE, " ", "%s%s",
+			    set.speeds & (set.speeds - 1) ? "up to " : "",
+			    rate_speed_text(rate_best_common(set, set)).text);
+	return value_text(*row->scratch ? text_trim(row->scratch) : NULL);
 }
 
 enum { PORT_GUID, LIDS, ENABLED, SUPPORTED, MTU, CHANGED };

@@ -420,16 +420,16 @@ static void remark_on_reroute(struct remarks *remarks, const struct fabric *fabr
 		return;
 
 	char *text = add_remark(remarks, ROLE_NOTICE);
-	int used = snprintf(text, CELL_SIZE, NEW_MARK " Rerouted at %s; the way %s was by",
-			    text_time_of_day(history->changed_ms).text, way_names[way]);
 
-	for (size_t i = 0; i < history->before.hops.count && used < CELL_SIZE; i++) {
+	snprintf(text, CELL_SIZE, NEW_MARK " Rerouted at %s; the way %s was by",
+		 text_time_of_day(history->changed_ms).text, way_names[way]);
+	for (size_t i = 0; i < history->before.hops.count; i++) {
 		struct hop hop = history->before.hops.items[i];
 		const struct port *out = fabric_port(fabric, hop.out);
 
 		if (!route_uses_cable(&history->present, hop))
-			used += snprintf(text + used, (size_t)(CELL_SIZE - used), " %s/%u",
-					 fabric_node_name(fabric, out->node), out->number);
+			text_append(text, CELL_SIZE, " ", "%s/%u",
+				    fabric_node_name(fabric, out->node), out->number);
 	}
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "fabscope/base/settings.h"
+#include "fabscope/base/text.h"
 #include "fabscope/ui/ui.h"
 
 static const char dark[] = {
@@ -55,20 +56,11 @@ static const char *const role_names[ROLE_COUNT] = {
 	[ROLE_BAD_BANNER] = "bad-banner",
 };
 
-/* -1 if it is none of them. */
-static int find_word(const char *word, const char *const *words, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (strcasecmp(word, words[i]) == 0)
-			return (int)i;
-	return -1;
-}
-
 static bool parse_colour(const char *word, short *colour)
 {
 	static const char *const names[] = { "default", "black",   "red",  "green", "yellow",
 					     "blue",	"magenta", "cyan", "white" };
-	int position = find_word(word, names, COUNT_OF(names));
+	int position = text_find_word(word, names, COUNT_OF(names));
 	uint64_t number;
 
 	if (position >= 0)
@@ -90,7 +82,7 @@ static int parse_style(const struct setting *setting, struct style *style, struc
 
 	*style = (struct style){ COLOUR_DEFAULT, COLOUR_DEFAULT, 0 };
 	for (const char *word; result == 0 && (word = strtok_r(rest, " \t,", &rest));) {
-		int emphasis = find_word(word, emphases, COUNT_OF(emphases));
+		int emphasis = text_find_word(word, emphases, COUNT_OF(emphases));
 
 		if (emphasis >= 0)
 			style->emphasis |= 1U << emphasis;
@@ -108,7 +100,7 @@ static int parse_style(const struct setting *setting, struct style *style, struc
 
 static int apply_setting(struct theme *theme, const struct setting *setting, struct error *err)
 {
-	int role = find_word(setting->key, role_names, ROLE_COUNT);
+	int role = text_find_word(setting->key, role_names, ROLE_COUNT);
 
 	if (strcmp(setting->section, "roles") != 0)
 		return setting_error(setting, err, "a theme has one section, [roles]");

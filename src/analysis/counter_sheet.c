@@ -50,19 +50,18 @@ static struct value get_names(struct row *row, const struct field *field)
 	const struct reading *reading = counters_reading(row->view->counters, row->port);
 	const struct trend *trend = counters_trend(row->view->counters, row->port);
 	uint64_t mask = reading ? reading->saturated : 0;
-	size_t used = 0;
 
 	if (field->argument == COUNTER_CLEARED)
 		mask = trend ? trend->cleared : 0;
-	for (; mask && used < sizeof(row->scratch); mask &= mask - 1) {
+	row->scratch[0] = '\0';
+	for (; mask; mask &= mask - 1) {
 		const char *name =
 			counter_infos[__builtin_ctzll(mask)].names[row->view->fabric->dialect];
 
 		if (name)
-			used += snprintf(row->scratch + used, sizeof(row->scratch) - used, "%s%s",
-					 used ? " " : "", name);
+			text_append(row->scratch, CELL_SIZE, " ", "%s", name);
 	}
-	return value_text(used ? row->scratch : NULL);
+	return value_text(*row->scratch ? row->scratch : NULL);
 }
 
 /* clang-format off */

@@ -1,24 +1,8 @@
 /* A port's partitions and Omni-Path's QoS tables, each in one short line. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "fabscope/analysis/opa_fields.h"
 #include "fabscope/model/qos.h"
-
-/* Adds to the row's scratch text, after `separator` unless that is still empty. */
-__attribute__((format(printf, 3, 4))) static void append(struct row *row, const char *separator,
-							 const char *format, ...)
-{
-	size_t used = strlen(row->scratch);
-	va_list arguments;
-
-	text_copy(row->scratch + used, sizeof(row->scratch) - used, used ? separator : "");
-	used = strlen(row->scratch);
-	va_start(arguments, format);
-	vsnprintf(row->scratch + used, sizeof(row->scratch) - used, format, arguments);
-	va_end(arguments);
-}
 
 static struct bytes begin(struct row *row, enum port_record kind)
 {
@@ -38,13 +22,14 @@ static struct value get_pkeys(struct row *row, const struct field *field)
 	(void)field;
 	for (size_t i = 0, count = pkeys_in_use(table); i < count; i++)
 		if (pkey_at(table, i) & ~PKEY_FULL_MEMBER)
-			append(row, " ", "0x%04x", pkey_at(table, i));
+			text_append(row->scratch, CELL_SIZE, " ", "0x%04x", pkey_at(table, i));
 	return finish(row);
 }
 
 static void append_range(struct row *row, const char *separator, unsigned first, unsigned last)
 {
-	append(row, separator, first == last ? "%u" : "%u-%u", first, last);
+	text_append(row->scratch, CELL_SIZE, separator, first == last ? "%u" : "%u-%u", first,
+		    last);
 }
 
 /* Entries that rise in step or stay the same make one run: "0-7:0-7 8-31:15". */
@@ -85,7 +70,7 @@ static struct value get_weights(struct row *row, const struct field *field)
 	}
 	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++)
 		if (weights[vl])
-			append(row, " ", "%u:%u", vl, weights[vl]);
+			text_append(row->scratch, CELL_SIZE, " ", "%u:%u", vl, weights[vl]);
 	return finish(row);
 }
 
@@ -98,9 +83,10 @@ static struct value get_buffers(struct row *row, const struct field *field)
 		return value_none();
 	for (unsigned vl = 0; vl < OPA_VL_COUNT; vl++)
 		if (bits_get(record.data, opa_buffer_dedicated(vl)))
-			append(row, " ", "%u:%u", vl,
-			       (unsigned)bits_get(record.data, opa_buffer_dedicated(vl)));
-	append(row, " ", "shared:%u", (unsigned)bits_get(record.data, OPA_BUFFER_OVERALL_SHARED));
+			text_append(row->scratch, CELL_SIZE, " ", "%u:%u", vl,
+				    (unsigned)bits_get(record.data, opa_buffer_dedicated(vl)));
+	text_append(row->scratch, CELL_SIZE, " ", "shared:%u",
+		    (unsigned)bits_get(record.data, OPA_BUFFER_OVERALL_SHARED));
 	return finish(row);
 }
 

@@ -9,7 +9,7 @@
 enum closeness { MATCH_NONE, MATCH_WITHIN, MATCH_START, MATCH_EXACT_FAR, MATCH_EXACT };
 
 /* Fewer digits than this, without 0x, would match a GUID by chance. */
-enum { GUID_DIGITS = 16, GUID_FEWEST_DIGITS = 6 };
+enum { GUID_FEWEST_DIGITS = 6 };
 
 struct needle {
 	const char *text;
@@ -22,17 +22,8 @@ struct needle {
 static void read_guid_digits(struct needle *needle)
 {
 	bool prefixed = strncasecmp(needle->text, "0x", 2) == 0;
-	char digits[GUID_DIGITS + 1] = "";
-	unsigned count = 0;
+	unsigned count = text_to_guid_digits(needle->text + (prefixed ? 2 : 0), &needle->digits);
 
-	for (const char *at = needle->text + (prefixed ? 2 : 0); *at; at++) {
-		if (*at == ':')
-			continue;
-		if (!isxdigit((unsigned char)*at) || count == GUID_DIGITS)
-			return;
-		digits[count++] = *at;
-	}
-	needle->digits = strtoull(digits, NULL, 16);
 	needle->digit_count = prefixed || count >= GUID_FEWEST_DIGITS ? count : 0;
 }
 

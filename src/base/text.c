@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -150,6 +151,28 @@ void text_copy(char *buffer, size_t size, const char *text)
 	buffer[length] = '\0';
 }
 
+void text_append(char *buffer, size_t size, const char *separator, const char *format, ...)
+{
+	size_t used = strlen(buffer);
+	va_list arguments;
+
+	if (used) {
+		text_copy(buffer + used, size - used, separator);
+		used += strlen(buffer + used);
+	}
+	va_start(arguments, format);
+	vsnprintf(buffer + used, size - used, format, arguments);
+	va_end(arguments);
+}
+
+int text_find_word(const char *word, const char *const *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strcasecmp(word, words[i]) == 0)
+			return (int)i;
+	return -1;
+}
+
 bool text_to_uint(const char *text, uint64_t max, uint64_t *value)
 {
 	bool hex = text[0] == '0' && tolower((uint8_t)text[1]) == 'x';
@@ -164,6 +187,22 @@ bool text_to_uint(const char *text, uint64_t max, uint64_t *value)
 		return false;
 	*value = parsed;
 	return true;
+}
+
+unsigned text_to_guid_digits(const char *text, uint64_t *value)
+{
+	char digits[GUID_DIGITS + 1] = "";
+	unsigned count = 0;
+
+	for (; *text; text++) {
+		if (*text == ':')
+			continue;
+		if (!isxdigit((unsigned char)*text) || count == GUID_DIGITS)
+			return 0;
+		digits[count++] = *text;
+	}
+	*value = strtoull(digits, NULL, 16);
+	return count;
 }
 
 struct short_text text_count(uint64_t count)

@@ -36,14 +36,6 @@ static const struct number_setting {
 
 static const char *const paths[] = { "node_name_map", "m_key_file", "sa_key_file" };
 
-static bool is_among(const char *word, const char *const *words, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (strcasecmp(word, words[i]) == 0)
-			return true;
-	return false;
-}
-
 static bool is_absent(const char *path)
 {
 	return !path ||
@@ -79,7 +71,8 @@ static void read_environment(struct settings *settings)
 
 		const char *section = strsep(&key, "_");
 
-		if ((*variable)[length] && is_among(section, sections, COUNT_OF(sections)))
+		if ((*variable)[length] &&
+		    text_find_word(section, sections, COUNT_OF(sections)) >= 0)
 			settings_set(settings, section, key ? key : "all", *variable + length + 1,
 				     name);
 		free(lower);
@@ -116,7 +109,7 @@ static int apply_discovery(const struct setting *setting, struct discover_option
 		return 0;
 	}
 	if (strcmp(setting->section, "fabric") == 0 &&
-	    is_among(setting->key, paths, COUNT_OF(paths)))
+	    text_find_word(setting->key, paths, COUNT_OF(paths)) >= 0)
 		return 0;
 	return setting_error(setting, err, "there is no such setting; --show-settings lists them");
 }
@@ -126,7 +119,7 @@ static int apply(const struct setting *setting, struct configuration *configurat
 {
 	const char *section = setting->section;
 
-	if (!is_among(section, sections, COUNT_OF(sections)))
+	if (text_find_word(section, sections, COUNT_OF(sections)) < 0)
 		return setting_error(setting, err,
 				     "there is no such section; --show-settings lists them");
 	if (strcmp(section, "verbose") == 0)

@@ -8,8 +8,6 @@
 #include "fabscope/base/bits.h"
 #include "point.h"
 
-enum { GUID_DIGITS = 16 };
-
 bool gid_from_text(const char *text, uint64_t *subnet_prefix, uint64_t *guid)
 {
 	uint8_t address[16];
@@ -23,17 +21,9 @@ bool gid_from_text(const char *text, uint64_t *subnet_prefix, uint64_t *guid)
 
 bool guid_from_text(const char *text, uint64_t *guid)
 {
-	char digits[GUID_DIGITS + 1];
-	size_t count = 0;
-
 	if (text[0] == '0' && tolower((unsigned char)text[1]) == 'x')
 		return text_to_uint(text, UINT64_MAX, guid);
-	for (; count < GUID_DIGITS && (isxdigit((unsigned char)*text) || *text == ':'); text++)
-		if (*text != ':')
-			digits[count++] = *text;
-	digits[count] = '\0';
-	*guid = strtoull(digits, NULL, 16);
-	return count == GUID_DIGITS && !*text;
+	return text_to_guid_digits(text, guid) == GUID_DIGITS && text[strlen(text) - 1] != ':';
 }
 
 /* The GUIDs and LIDs among a list's elements. */

@@ -2,24 +2,20 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "fabscope/base/text.h"
 
 void explain_bits(uint64_t value, const char *const *names, size_t count, char *buffer, size_t size)
 {
-	size_t used = 0;
-
 	text_copy(buffer, size, "");
 	for (size_t bit = 0; bit < count; bit++) {
 		if (!(value >> bit & 1) || !names[bit])
 			continue;
-		snprintf(buffer + used, size - used, "%s%s", used ? ", " : "", names[bit]);
-		used = strlen(buffer);
+		text_append(buffer, size, ", ", "%s", names[bit]);
 		value &= ~(UINT64_C(1) << bit);
 	}
 	if (value)
-		snprintf(buffer + used, size - used, "%s0x%" PRIx64, used ? ", " : "", value);
+		text_append(buffer, size, ", ", "0x%" PRIx64, value);
 }
 
 void explain_choice(uint64_t value, const char *const *names, size_t count, char *buffer,

@@ -1,17 +1,10 @@
 /* Every field of InfiniBand's attributes, with what its values mean. */
 #include <stdio.h>
-#include <string.h>
 
+#include "explain.h"
 #include "fabscope/base/alloc.h"
 #include "fabscope/model/ib.h"
 #include "ib_rates.h"
-
-static void append_item(char *buffer, size_t size, const char *item)
-{
-	size_t used = strlen(buffer);
-
-	snprintf(buffer + used, size - used, "%s%s", used ? ", " : "", item);
-}
 
 /* A bit without a name is left to the raw value, which is always shown beside this. */
 static void list_bits(uint64_t value, const char *const *names, size_t count, char *buffer,
@@ -20,7 +13,7 @@ static void list_bits(uint64_t value, const char *const *names, size_t count, ch
 	buffer[0] = '\0';
 	for (size_t bit = 0; bit < count; bit++)
 		if (value >> bit & 1 && names[bit])
-			append_item(buffer, size, names[bit]);
+			text_append(buffer, size, ", ", "%s", names[bit]);
 }
 
 static void explain_widths(uint64_t value, char *buffer, size_t size)
@@ -28,7 +21,7 @@ static void explain_widths(uint64_t value, char *buffer, size_t size)
 	buffer[0] = '\0';
 	for (unsigned bit = 0; bit < IB_WIDTH_BITS; bit++)
 		if (value >> bit & 1)
-			append_item(buffer, size,
+			text_append(buffer, size, ", ", "%s",
 				    rate_width_text((struct rate){ .width = ib_width_lanes[bit] })
 					    .text);
 }
@@ -39,7 +32,7 @@ static void list_speeds(uint64_t value, const struct ib_speed_field *field, char
 	buffer[0] = '\0';
 	for (unsigned bit = 0; bit < field->count; bit++)
 		if (value >> bit & 1)
-			append_item(buffer, size, speed_name(field->slowest + bit));
+			text_append(buffer, size, ", ", "%s", speed_name(field->slowest + bit));
 }
 
 static void explain_speeds(uint64_t value, char *buffer, size_t size)
@@ -91,25 +84,12 @@ static void explain_vls(uint64_t value, char *buffer, size_t size)
 		snprintf(buffer, size, "VL0-%u", count - 1);
 }
 
-/* 4.096 microseconds, doubled `value` times. */
-static void explain_time(uint64_t value, char *buffer, size_t size)
-{
-	double microseconds = 4.096 * (double)(UINT64_C(1) << (value & 31));
-
-	if (microseconds < 1e3)
-		snprintf(buffer, size, "%.0f us", microseconds);
-	else if (microseconds < 1e6)
-		snprintf(buffer, size, "%.0f ms", microseconds / 1e3);
-	else
-		snprintf(buffer, size, "%.1f s", microseconds / 1e6);
-}
-
 static void explain_life(uint64_t value, char *buffer, size_t size)
 {
 	if (value > 19)
 		text_copy(buffer, size, "infinite");
 	else
-		explain_time(value, buffer, size);
+		explain_timeout(value, buffer, size);
 }
 
 static void explain_capabilities(uint64_t value, char *buffer, size_t size)
@@ -211,8 +191,8 @@ static const struct layout_field port_fields[] = {
 	{ "GUIDCap", IB_PORT_GUID_CAP, LAYOUT_DECIMAL, NULL },
 	{ "ClientReregister", IB_PORT_CLIENT_REREGISTER, LAYOUT_DECIMAL, NULL },
 	{ "MulticastPKeyTrapSuppression", IB_PORT_TRAP_SUPPRESSION, LAYOUT_DECIMAL, NULL },
-	{ "SubnetTimeOut", IB_PORT_SUBNET_TIMEOUT, LAYOUT_DECIMAL, explain_time },
-	{ "RespTimeValue", IB_PORT_RESPONSE_TIME, LAYOUT_DECIMAL, explain_time },
+	{ "SubnetTimeOut", IB_PORT_SUBNET_TIMEOUT, LAYOUT_DECIMAL, explain_timeout },
+	{ "RespTimeValue", IB_PORT_RESPONSE_TIME, LAYOUT_DECIMAL, explain_timeout },
 	{ "LocalPhyErrors", IB_PORT_LOCAL_PHY_ERRORS, LAYOUT_DECIMAL, NULL },
 	{ "OverrunErrors", IB_PORT_OVERRUN_ERRORS, LAYOUT_DECIMAL, NULL },
 	{ "MaxCreditHint", IB_PORT_MAX_CREDIT_HINT, LAYOUT_DECIMAL, NULL },

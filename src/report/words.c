@@ -67,14 +67,6 @@ void put_remark(struct printer *printer, const char *text)
 	out_printf(tree->out, " <!-- %s -->\n", text);
 }
 
-static void append(struct short_text *list, const char *separator, const char *word)
-{
-	size_t length = strlen(list->text);
-
-	snprintf(list->text + length, sizeof(list->text) - length, "%s%s", length ? separator : "",
-		 word);
-}
-
 static struct short_text width_word(unsigned lanes)
 {
 	struct short_text word = { "None" };
@@ -90,7 +82,8 @@ struct short_text widths_word(uint16_t widths)
 
 	for (unsigned lanes = 1; lanes < 16; lanes++)
 		if (widths >> lanes & 1)
-			append(&list, ",", width_word(lanes).text);
+			text_append(list.text, sizeof(list.text), ",", "%s",
+				    width_word(lanes).text);
 	return *list.text ? list : width_word(0);
 }
 
@@ -121,7 +114,7 @@ struct short_text speed_word(struct rate rate)
 	if (rate.speed == SPEED_UNNAMED)
 		snprintf(word.text, sizeof(word.text), "Unk(0x%04X)", rate.raw_speed);
 	else
-		append(&word, "", lane_speed_word(rate.speed));
+		text_append(word.text, sizeof(word.text), "", "%s", lane_speed_word(rate.speed));
 	return word;
 }
 
@@ -136,12 +129,12 @@ struct short_text speeds_word(uint16_t speeds)
 
 		if (!(speeds >> speed & 1))
 			continue;
-		append(&list, ",", lane_speed_word(speed));
+		text_append(list.text, sizeof(list.text), ",", "%s", lane_speed_word(speed));
 		/* InfiniBand has too many speeds for the columns, so a run of them is a range. */
 		while (last < SPEED_XDR && standard >> (last + 1) & 1)
 			last++;
 		if (last > speed + 1) {
-			append(&list, "-", lane_speed_word(last));
+			text_append(list.text, sizeof(list.text), "-", "%s", lane_speed_word(last));
 			speed = last;
 		}
 	}

@@ -31,9 +31,21 @@ bool text_starts_with(const char *text, const char *prefix);
 
 /* Copies as much as fits, always terminated. */
 void text_copy(char *buffer, size_t size, const char *text);
+/* Adds as much as fits to the string in `buffer`, after `separator` unless that string is empty. */
+__attribute__((format(printf, 4, 5))) void
+text_append(char *buffer, size_t size, const char *separator, const char *format, ...);
+
+/* Where `word` is among `words`, in any case, or -1. */
+int text_find_word(const char *word, const char *const *words, size_t count);
 
 /* The whole of `text` as a decimal or 0x number of at most `max`; a leading 0 is not octal. */
 bool text_to_uint(const char *text, uint64_t max, uint64_t *value);
+
+enum { GUID_DIGITS = 16 };
+
+/* Reads hex digits, with any colons among them. Returns how many; 0 if it is not a GUID or part of
+ * one. */
+unsigned text_to_guid_digits(const char *text, uint64_t *value);
 
 /* Returned by value, so that `text_count(n).text` can be a printf argument. */
 struct short_text {

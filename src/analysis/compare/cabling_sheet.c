@@ -25,7 +25,7 @@ static const struct {
 static void summarize(const struct cabling *cabling, char *text, size_t size)
 {
 	size_t counts[CABLING_KIND_COUNT] = { 0 };
-	const char *separator = ";";
+	const char *separator = "; ";
 
 	if (!cabling->plan->links.count) {
 		text_copy(text, size, "the plan lists no cables; -o verifyall checks its nodes");
@@ -37,13 +37,11 @@ static void summarize(const struct cabling *cabling, char *text, size_t size)
 	snprintf(text, size, "%s of %s cables right", text_count(cabling->right).text,
 		 text_count(cabling->plan->links.count).text);
 	for (size_t kind = 0; kind < CABLING_KIND_COUNT; kind++) {
-		size_t length = strlen(text);
-
 		if (!counts[kind])
 			continue;
-		snprintf(text + length, size - length, "%s %s %s", separator,
-			 text_count(counts[kind]).text, kinds[kind].word);
-		separator = ",";
+		text_append(text, size, separator, "%s %s", text_count(counts[kind]).text,
+			    kinds[kind].word);
+		separator = ", ";
 	}
 }
 

@@ -73,8 +73,7 @@ static void note_limits(const struct query *query, struct sheet *sheet)
 
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
 		if (one_sided & parts[i].data)
-			snprintf(lacking + strlen(lacking), sizeof(lacking) - strlen(lacking),
-				 "%s%s", *lacking ? ", " : "", parts[i].name);
+			text_append(lacking, sizeof(lacking), ", ", "%s", parts[i].name);
 	if (*lacking)
 		snprintf(
 			sheet->note, sizeof(sheet->note),

@@ -96,8 +96,8 @@ static struct verdict judge(const struct logbook *book, const struct host_pair *
 static void describe_ports(struct job_host *host, struct places *places)
 {
 	const struct fabric *fabric = places->view->fabric;
-	size_t used = 0;
 
+	host->ports[0] = '\0';
 	for (node_id id = host->node; id != NO_NODE; id = places_next_adapter(places, id)) {
 		FOR_EACH_PORT_OF(fabric_node(fabric, id), each) {
 			const struct port *port = fabric_port(fabric, each);
@@ -107,11 +107,9 @@ static void describe_ports(struct job_host *host, struct places *places)
 				state = "down";
 			else if (port->peer == NO_PORT && !port->state)
 				continue;
-			if (used < sizeof(host->ports))
-				used += snprintf(host->ports + used, sizeof(host->ports) - used,
-						 "%s%s%s%s", used ? ", " : "", state,
-						 port->rate.width ? " " : "",
-						 rate_text(port_true_rate(port)).text);
+			text_append(host->ports, sizeof(host->ports), ", ", "%s%s%s", state,
+				    port->rate.width ? " " : "",
+				    rate_text(port_true_rate(port)).text);
 		}
 	}
 	if (host->node == NO_NODE && fabric->node_count)
@@ -335,20 +333,20 @@ static struct value explain_bypass(struct row *row, struct verdict verdict)
 static struct value explain_fallback(struct row *row)
 {
 	const struct logbook *book = row->view->logs;
-	size_t used = 0;
 
-	for (int end = 0; end < 2 && used < sizeof(row->scratch); end++) {
+	row->scratch[0] = '\0';
+	for (int end = 0; end < 2; end++) {
 		const struct mpi_host *host = host_at(book, pair_of(row), end);
 
 		if (host->failure)
-			used += snprintf(row->scratch + used, sizeof(row->scratch) - used,
-					 "%s%s: %s", used ? "; " : "",
-					 logbook_text(book, host->name),
-					 logbook_text(book, host->failure));
+			text_append(row->scratch, CELL_SIZE, "; ", "%s: %s",
+				    logbook_text(book, host->name),
+				    logbook_text(book, host->failure));
 	}
 	return value_text(
-		used ? row->scratch
-		     : "no faster btl was offered: see --mca btl, and whether both have an adapter");
+		*row->scratch
+			? row->scratch
+			: "no faster btl was offered: see --mca btl, and whether both have an adapter");
 }
 
 static struct value get_reason(struct row *row, const struct field *field)

@@ -177,7 +177,6 @@ static int find_credit_loops(struct finding *found, const struct query *query, s
 	const struct fabric *fabric = query->view->fabric;
 	struct credit_check *check = credit_check_run(query, fabric->has & DATA_QOS, err);
 	const struct route_check *routes;
-	size_t used;
 
 	if (!check)
 		return -1;
@@ -195,17 +194,17 @@ static int find_credit_loops(struct finding *found, const struct query *query, s
 	}
 	routes = check->routes;
 	if (check->loops.count)
-		used = snprintf(
+		snprintf(
 			found->verdict, sizeof(found->verdict),
 			"%zu credit loop%s: traffic that shares a lane on these links can deadlock",
 			check->loops.count, check->loops.count == 1 ? "" : "s");
 	else
-		used = snprintf(found->verdict, sizeof(found->verdict),
-				"No credit loop in %s routes between hosts",
-				text_count(routes->routes - routes->incomplete).text);
+		snprintf(found->verdict, sizeof(found->verdict),
+			 "No credit loop in %s routes between hosts",
+			 text_count(routes->routes - routes->incomplete).text);
 	if (routes->incomplete)
-		snprintf(found->verdict + used, sizeof(found->verdict) - used,
-			 "; %s more do not arrive", text_count(routes->incomplete).text);
+		text_append(found->verdict, sizeof(found->verdict), "; ", "%s more do not arrive",
+			    text_count(routes->incomplete).text);
 	credit_check_free(check);
 	return 0;
 }

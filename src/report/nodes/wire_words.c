@@ -18,21 +18,13 @@ static struct word word_of(const char *text)
 #define CHOICE(names, value, otherwise)                                                            \
 	word_of((value) < COUNT_OF(names) && (names)[value] ? (names)[value] : (otherwise))
 
-static void append(struct word *word, const char *separator, const char *text)
-{
-	size_t length = strlen(word->text);
-
-	snprintf(word->text + length, sizeof(word->text) - length, "%s%s", length ? separator : "",
-		 text);
-}
-
 struct word flags_word(const struct flag_name *names, uint64_t value)
 {
 	struct word word = word_of("");
 
 	for (; names->name; names++)
 		if (value >> names->bit & 1)
-			append(&word, "", names->name);
+			text_append(word.text, sizeof(word.text), "", "%s", names->name);
 	return word;
 }
 
@@ -154,8 +146,8 @@ struct word capabilities3_word(uint64_t value)
 	static const char *const schedulers[] = { "VLARB ", "", "Auto ", "" };
 	struct word word = word_of(value >> 12 & 1 ? "ML " : "");
 
-	append(&word, "", schedulers[value >> 8 & 3]);
-	append(&word, "", flags_word(names, value).text);
+	text_append(word.text, sizeof(word.text), "", "%s", schedulers[value >> 8 & 3]);
+	text_append(word.text, sizeof(word.text), "", "%s", flags_word(names, value).text);
 	return value ? word : word_of("-");
 }
 /* clang-format on */
@@ -179,7 +171,8 @@ static struct word list_word(const char *const names[4], uint64_t value)
 
 	for (unsigned bit = 0; value >> bit; bit++)
 		if (value >> bit & 1)
-			append(&word, ",", bit < 4 ? names[bit] : "?");
+			text_append(word.text, sizeof(word.text), ",", "%s",
+				    bit < 4 ? names[bit] : "?");
 	return word;
 }
 
@@ -201,7 +194,7 @@ static struct word speed_bits_word(uint64_t value)
 	if (value & 3 || !value)
 		word = word_of(speeds_word((uint16_t)((value & 3) << SPEED_OPA_12G)).text);
 	if (unnamed.raw_speed)
-		append(&word, ",", speed_word(unnamed).text);
+		text_append(word.text, sizeof(word.text), ",", "%s", speed_word(unnamed).text);
 	return word;
 }
 
