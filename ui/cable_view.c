@@ -118,7 +118,7 @@ static void draw_traffic(const struct view *view, port_id port, enum counter cou
 			 struct pen *pen)
 {
 	struct value rate = value_of_rate(cable_traffic_out(view, port), 1);
-	double capacity = rate_bytes_per_second(port_true_rate(fabric_port(view->fabric, port)));
+	double capacity = fabric_port_capacity(view->fabric, port);
 	struct value share = rate.kind == VALUE_REAL && capacity > 0
 				     ? value_real(MIN(100 * rate.real / capacity, 100))
 				     : value_none();

@@ -33,7 +33,7 @@ struct counter_rate cable_traffic_in(const struct view *view, port_id port)
 struct counter_rate cable_load(const struct view *view, port_id port)
 {
 	struct counter_rate out = cable_traffic_out(view, port), in = cable_traffic_in(view, port);
-	double capacity = rate_bytes_per_second(port_true_rate(fabric_port(view->fabric, port)));
+	double capacity = fabric_port_capacity(view->fabric, port);
 
 	if (out.status != COUNTER_KNOWN)
 		return out;
@@ -94,11 +94,4 @@ struct counter_amount cable_total(const struct view *view, port_id port, uint64_
 struct counter_amount cable_gained(const struct view *view, port_id port, uint64_t mask)
 {
 	return sum(view, port, mask, counters_gained);
-}
-
-static int64_t damaged_ms(const struct view *view, port_id port)
-{
-	const struct trend *trend = port == NO_PORT ? NULL : counters_trend(view->counters, port);
-
-	return trend ? trend->damaged_ms : 0;
 }

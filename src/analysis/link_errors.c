@@ -81,8 +81,7 @@ static uint64_t raw_limit(const struct thresholds *thresholds, unsigned gauge)
 
 static uint64_t as_shown(const struct query *query, unsigned gauge, uint64_t amount)
 {
-	return counter_is_data(gauge) ? counter_megabytes(query->view->fabric->dialect, amount)
-				      : amount;
+	return amount / counter_unit(query->view->fabric->dialect, gauge);
 }
 
 uint64_t gauge_limit(const struct query *query, unsigned gauge)

@@ -128,16 +128,6 @@ static void settle_adapter(struct discovery *discovery, node_id id)
 		link_forget_node(discovery, id);
 }
 
-/* The switch beyond the port, or NO_NODE. */
-static node_id switch_beyond(const struct fabric *fabric, port_id exit)
-{
-	port_id peer = fabric_port(fabric, exit)->peer;
-
-	if (peer == NO_PORT || fabric_node_of(fabric, peer)->type != NODE_SWITCH)
-		return NO_NODE;
-	return fabric_port(fabric, peer)->node;
-}
-
 static void route_through(struct discovery *discovery, port_id exit, node_id node)
 {
 	struct site *site = site_of(discovery, node);
@@ -158,7 +148,7 @@ static void spread(struct discovery *discovery, struct bitset *cabled)
 		const struct node *node = fabric_node(fabric, queue_pop(&waiting));
 
 		FOR_EACH_PORT_OF(node, exit) {
-			node_id next = switch_beyond(fabric, exit);
+			node_id next = fabric_switch_beyond(fabric, exit);
 
 			if (next == NO_NODE ||
 			    (node->type != NODE_SWITCH && exit != fabric->local_port))

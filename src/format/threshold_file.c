@@ -7,13 +7,6 @@
 
 #define SEPARATORS " \t=:,;\""
 
-static uint64_t units_of(enum counter counter, enum dialect dialect)
-{
-	bool is_data = counter == COUNTER_XMIT_DATA || counter == COUNTER_RCV_DATA;
-
-	return is_data ? 1000000 / counter_word_bytes(dialect) : 1;
-}
-
 static bool is_known(const char *name)
 {
 	return counter_from_name(name) != COUNTER_COUNT || strcasecmp(name, "Threshold") == 0 ||
@@ -37,12 +30,12 @@ int threshold_set(struct thresholds *thresholds, enum dialect dialect, const cha
 		return 0;
 	}
 	if (counter != COUNTER_COUNT)
-		most = UINT64_MAX / units_of(counter, dialect);
+		most = UINT64_MAX / counter_unit(dialect, counter);
 	if (!text_to_uint(value, most, &number))
 		return error_set(err, "%s takes a whole number up to %" PRIu64 ", not '%s'", name,
 				 most, value);
 	if (counter != COUNTER_COUNT)
-		thresholds->limits[counter] = number * units_of(counter, dialect);
+		thresholds->limits[counter] = number * counter_unit(dialect, counter);
 	else if (dialect == DIALECT_OPA)
 		*(is_quality ? &thresholds->link_quality : &thresholds->lanes_down) = number;
 	return 0;
@@ -116,5 +109,5 @@ void threshold_list(const struct thresholds *thresholds, enum dialect dialect, c
 		if (thresholds->limits[counter] && counter_infos[counter].names[dialect])
 			out_printf(out, "%s%s = %" PRIu64 "\n", prefix,
 				   counter_infos[counter].names[dialect],
-				   thresholds->limits[counter] / units_of(counter, dialect));
+				   thresholds->limits[counter] / counter_unit(dialect, counter));
 }

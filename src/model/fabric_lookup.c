@@ -64,6 +64,17 @@ const struct manager *fabric_master(const struct fabric *fabric)
 	return NULL;
 }
 
+const struct manager *fabric_manager_at(const struct fabric *fabric, port_id port)
+{
+	size_t count;
+	const struct manager *managers = fabric_managers(fabric, &count);
+
+	for (size_t i = 0; i < count && port != NO_PORT; i++)
+		if (managers[i].port == port)
+			return &managers[i];
+	return NULL;
+}
+
 const char *manager_state_name(enum manager_state state)
 {
 	static const char *const names[] = { "inactive", "discovering", "standby", "master" };

@@ -363,17 +363,6 @@ static void resolve_nodes(struct resolver *resolver)
 	}
 }
 
-static bool runs_manager(const struct fabric *fabric, port_id port)
-{
-	size_t count;
-	const struct manager *managers = fabric_managers(fabric, &count);
-
-	for (size_t i = 0; i < count; i++)
-		if (managers[i].port == port)
-			return true;
-	return false;
-}
-
 static void resolve_managers(struct resolver *resolver)
 {
 	const struct fabric *fabric = resolver->fabric;
@@ -388,7 +377,7 @@ static void resolve_managers(struct resolver *resolver)
 		if (found.first != NO_NODE && !wanted->has_number && !wanted->port_guid &&
 		    fabric_node(fabric, found.first)->type == NODE_SWITCH)
 			port = fabric_node(fabric, found.first)->first_port;
-		if (port != NO_PORT && runs_manager(fabric, port))
+		if (fabric_manager_at(fabric, port))
 			resolver->match->managers[i] = (struct plan_place){ found.first, port };
 	}
 }

@@ -36,13 +36,9 @@ static enum selection_kind listed_kind(const struct selection *selection)
 static const struct io_controller *picked_controller(const struct fabric *fabric, struct pick pick)
 {
 	static const struct io_controller none;
-	size_t count;
-	const struct io_controller *controllers = fabric_io_controllers(fabric, pick.node, &count);
+	const struct io_controller *controller = fabric_io_controller(fabric, pick.node, pick.slot);
 
-	for (size_t i = 0; i < count; i++)
-		if (controllers[i].slot == pick.slot)
-			return &controllers[i];
-	return &none;
+	return controller ? controller : &none;
 }
 
 void print_node_brief(struct printer *printer, unsigned indent, node_id id)

@@ -137,7 +137,7 @@ static bool sample_capacity(const struct view *view, port_id port, enum counter 
 			    uint64_t *value)
 {
 	(void)counter;
-	*value = (uint64_t)rate_bytes_per_second(port_true_rate(fabric_port(view->fabric, port)));
+	*value = (uint64_t)fabric_port_capacity(view->fabric, port);
 	return *value;
 }
 
@@ -161,18 +161,14 @@ static bool sample_quality(const struct view *view, port_id port, enum counter c
 	return reading && reading->has_quality && !reading->unanswered;
 }
 
-static bool is_data(enum counter counter)
-{
-	return counter == COUNTER_XMIT_DATA || counter == COUNTER_RCV_DATA;
-}
-
 /* A saturated counter has no sample, since a flat line would read as a rate of zero. */
 static bool sample_counter(const struct view *view, port_id port, enum counter counter,
 			   uint64_t *value)
 {
 	struct counter_amount total = counters_total(view->counters, port, counter);
 
-	*value = total.amount * (is_data(counter) ? counter_word_bytes(view->fabric->dialect) : 1);
+	*value = total.amount *
+		 (counter_is_data(counter) ? counter_word_bytes(view->fabric->dialect) : 1);
 	return total.status == COUNTER_KNOWN;
 }
 
@@ -201,11 +197,11 @@ static void print_counter(const struct metrics *metrics, enum counter counter)
 	char name[64];
 
 	snprintf(name, sizeof(name), "port_%s%s_total", info->title,
-		 is_data(counter) ? " bytes" : "");
+		 counter_is_data(counter) ? " bytes" : "");
 	for (char *letter = name; *letter; letter++)
 		*letter = *letter == ' ' ? '_' : (char)tolower((uint8_t)*letter);
-	print_family(metrics, name, is_data(counter) ? info->title : info->help, sample_counter,
-		     counter);
+	print_family(metrics, name, counter_is_data(counter) ? info->title : info->help,
+		     sample_counter, counter);
 }
 
 int print_metrics(struct printer *printer, const struct report *report, struct error *err)

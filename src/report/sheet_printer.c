@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { GUID_DIGITS = 16, COLUMN_GAP = 2 };
+enum { COLUMN_GAP = 2 };
 
 static bool is_numeric(const struct field *field)
 {

@@ -183,8 +183,8 @@ static unsigned answer(struct sim *sim, uint64_t method, struct sim_reply *reply
 
 bool sim_answer_sa_ib(struct sim *sim, const struct sim_request *request, struct sim_reply *reply)
 {
-	const struct manager *manager =
-		sim_manager_at(sim, fabric_end_port(sim->truth.fabric, request->arrival));
+	const struct manager *manager = fabric_manager_at(
+		sim->truth.fabric, fabric_end_port(sim->truth.fabric, request->arrival));
 
 	if (!manager || manager->state != MANAGER_MASTER)
 		return false;

@@ -178,9 +178,7 @@ bool sim_module_memory(struct sim *sim, port_id port, uint8_t memory[SIM_MODULE_
 void sim_give_lids(struct sim *sim, const struct bitset *ports);
 /* Says that the cabling or the managers changed, so that the master sweeps soon. */
 void sim_note_change(struct sim *sim);
-/* The manager on this end port, or NULL. */
-const struct manager *sim_manager_at(struct sim *sim, port_id port);
-/* Its activity count, which grows with time. */
+/* A manager's activity count, which grows with time. */
 uint32_t sim_manager_activity(const struct sim *sim, const struct manager *manager);
 
 /* Forwarding tables: a file's own where it has them, else the manager's. */

@@ -5,18 +5,6 @@
 #include "fabscope/mad/device.h"
 #include "fabscope/model/io_unit.h"
 
-static const struct io_controller *controller_in(const struct fabric *fabric, node_id node,
-						 uint32_t slot)
-{
-	size_t count;
-	const struct io_controller *controllers = fabric_io_controllers(fabric, node, &count);
-
-	for (size_t i = 0; i < count; i++)
-		if (controllers[i].slot == slot)
-			return &controllers[i];
-	return NULL;
-}
-
 static void write_unit(const struct fabric *fabric, node_id node, uint8_t *data)
 {
 	const struct io_unit *unit = fabric_io_unit(fabric, node);
@@ -26,7 +14,7 @@ static void write_unit(const struct fabric *fabric, node_id node, uint8_t *data)
 	bits_set(data, DEVICE_UNIT_DIAG_DEVICE_ID, unit->diag_device_id);
 	bits_set(data, DEVICE_UNIT_OPTION_ROM, unit->option_rom);
 	for (unsigned slot = 1; slot <= UINT8_MAX; slot++) {
-		if (controller_in(fabric, node, slot))
+		if (fabric_io_controller(fabric, node, slot))
 			bits_set(data, device_unit_slot(slot), DEVICE_SLOT_FILLED);
 		else if (slot > unit->max_controllers)
 			bits_set(data, device_unit_slot(slot), DEVICE_SLOT_ABSENT);
@@ -66,7 +54,7 @@ static unsigned write_services(const struct fabric *fabric, node_id node, uint32
 	size_t count;
 	const struct io_service *services = fabric_io_services(fabric, node, &count);
 
-	if (!controller_in(fabric, node, slot))
+	if (!fabric_io_controller(fabric, node, slot))
 		return DEVICE_STATUS_NO_CONTROLLER;
 	if (last - first >= DEVICE_SERVICES_A_MAD)
 		return MAD_STATUS_BAD_VALUE;
@@ -94,7 +82,7 @@ static unsigned get(const struct fabric *fabric, node_id node, uint8_t *mad)
 		write_unit(fabric, node, data);
 		return 0;
 	case DEVICE_CONTROLLER_PROFILE:
-		return write_profile(controller_in(fabric, node, modifier), data);
+		return write_profile(fabric_io_controller(fabric, node, modifier), data);
 	case DEVICE_SERVICE_ENTRIES:
 		return write_services(fabric, node, modifier, data);
 	default:

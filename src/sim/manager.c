@@ -4,17 +4,6 @@
 
 #include "core.h"
 
-const struct manager *sim_manager_at(struct sim *sim, port_id port)
-{
-	size_t count;
-	const struct manager *managers = fabric_managers(sim->truth.fabric, &count);
-
-	for (size_t i = 0; i < count; i++)
-		if (managers[i].port == port)
-			return &managers[i];
-	return NULL;
-}
-
 uint32_t sim_manager_activity(const struct sim *sim, const struct manager *manager)
 {
 	uint32_t seconds = (uint32_t)((sim->now_ms - sim->started_ms) / 1000);

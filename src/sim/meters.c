@@ -66,7 +66,7 @@ static void add_traffic(const struct sim *sim, port_id sender, double since, dou
 {
 	const struct fabric *fabric = sim->truth.fabric;
 	double busy = busy_seconds(sim, sender, now) - busy_seconds(sim, sender, since);
-	double rate = rate_bytes_per_second(port_true_rate(fabric_port(fabric, sender)));
+	double rate = fabric_port_capacity(fabric, sender);
 	uint64_t bytes = (uint64_t)(MAX(busy, 0) * rate);
 	uint64_t packets = bytes / PACKET_BYTES;
 

@@ -38,16 +38,12 @@ static double swell(const struct traffic *traffic, double period, double phase)
 	return 0.5 + 0.5 * sin(2 * M_PI * (traffic->seconds / period + phase));
 }
 
-static double capacity(const struct sim *sim, port_id port)
-{
-	return rate_bytes_per_second(port_true_rate(fabric_port(sim->truth.fabric, port)));
-}
-
 static void add_flow(struct traffic *traffic, port_id from, port_id to, double share)
 {
 	struct sim *sim = traffic->sim;
 	struct flow flow = { .bytes_per_second =
-				     share * MIN(capacity(sim, from), capacity(sim, to)) };
+				     share * MIN(fabric_port_capacity(sim->truth.fabric, from),
+						 fabric_port_capacity(sim->truth.fabric, to)) };
 
 	flow.hops = sim_trace(sim, from, fabric_port(sim->truth.fabric, to)->lid, flow.senders);
 	if (flow.hops > 0)
@@ -89,7 +85,9 @@ static void sum_flows(const struct traffic *traffic, double *shares)
 
 		for (int hop = 0; hop < flow->hops; hop++)
 			shares[flow->senders[hop]] +=
-				flow->bytes_per_second / capacity(traffic->sim, flow->senders[hop]);
+				flow->bytes_per_second /
+				fabric_port_capacity(traffic->sim->truth.fabric,
+						     flow->senders[hop]);
 	}
 }
 

@@ -20,16 +20,6 @@ struct link_errors {
 	size_t checked;		/* links with counters at an end that was to be checked */
 };
 
-static inline bool counter_is_data(unsigned gauge)
-{
-	return gauge == COUNTER_XMIT_DATA || gauge == COUNTER_RCV_DATA;
-}
-
-static inline uint64_t counter_megabytes(enum dialect dialect, uint64_t words)
-{
-	return words / (1000000 / counter_word_bytes(dialect));
-}
-
 /* NULL if the dialect has no such gauge. */
 const char *gauge_name(enum dialect dialect, unsigned gauge);
 /* As a breach gives it. 0 if the gauge is not checked. */

@@ -75,6 +75,22 @@ static inline unsigned counter_word_bytes(enum dialect dialect)
 	return dialect == DIALECT_OPA ? 8 : 4;
 }
 
+static inline bool counter_is_data(unsigned counter)
+{
+	return counter == COUNTER_XMIT_DATA || counter == COUNTER_RCV_DATA;
+}
+
+/* People give and read data in megabytes, and other counters as they are. */
+static inline uint64_t counter_unit(enum dialect dialect, unsigned counter)
+{
+	return counter_is_data(counter) ? 1000000 / counter_word_bytes(dialect) : 1;
+}
+
+static inline uint64_t counter_megabytes(enum dialect dialect, uint64_t words)
+{
+	return words / counter_unit(dialect, COUNTER_XMIT_DATA);
+}
+
 struct reading {
 	int64_t at_ms;	    /* 0 if the port was never read; a file's readings use any other time */
 	uint64_t present;   /* COUNTER_BITs that the agent offers and gave */

@@ -31,31 +31,31 @@ enum node_type { NODE_ADAPTER = 1, NODE_SWITCH, NODE_ROUTER };
 struct node {
 	uint64_t guid, system_guid;
 	int64_t silent_since_ms; /* 0 while it answers; else what we hold of it is this old */
-	port_id first_port; /* port 0 on a switch, else port 1; the others follow in order */
-	node_id twin; /* the next node that claims the same GUID, or NO_NODE */
+	port_id first_port;	 /* port 0 on a switch, else port 1; the others follow in order */
+	node_id twin;		 /* the next node that claims the same GUID, or NO_NODE */
 	uint32_t vendor_id, revision;
 	uint16_t device_id, partition_cap;
-	uint8_t type; /* enum node_type */
+	uint8_t type;	    /* enum node_type */
 	uint8_t port_count; /* a switch's port 0 is not counted */
 	uint8_t base_version, class_version;
-	bool gone; /* was seen, and can no longer be reached */
+	bool gone;				/* was seen, and can no longer be reached */
 	char description[DESCRIPTION_SIZE + 1]; /* outside text, as the node gave it */
 };
 
 struct port {
-	uint64_t guid; /* 0 on a switch's external ports */
+	uint64_t guid;	    /* 0 on a switch's external ports */
 	int64_t changed_ms; /* when a live link last went up or down; 0 if never */
 	node_id node;
-	port_id peer; /* NO_PORT without a link */
-	port_id last_peer; /* the far end, even while the cable is out; NO_PORT if never seen */
-	uint32_t lid; /* base LID; 0 without one, and on a switch's external ports */
-	struct rate rate; /* as trained; zero while down */
+	port_id peer;	       /* NO_PORT without a link */
+	port_id last_peer;     /* the far end, even while the cable is out; NO_PORT if never seen */
+	uint32_t lid;	       /* base LID; 0 without one, and on a switch's external ports */
+	struct rate rate;      /* as trained; zero while down */
 	struct rate last_rate; /* what `rate` was when the link went down */
 	struct rate_set enabled, supported; /* zero if the source does not say */
-	uint16_t drops; /* times that we saw the link go down */
+	uint16_t drops;			    /* times that we saw the link go down */
 	uint8_t number, lmc;
-	uint8_t state; /* enum port_state */
-	uint8_t physical; /* enum physical_state */
+	uint8_t state;		     /* enum port_state */
+	uint8_t physical;	     /* enum physical_state */
 	uint8_t lanes_out, lanes_in; /* Omni-Path: lanes still in use after training; else 0 */
 	bool known; /* the source told of this port; otherwise it is just a number on the node */
 	bool mute_peer; /* the link is up, but nothing answers beyond it */
@@ -81,9 +81,9 @@ struct fabric_totals {
 
 struct fabric {
 	enum dialect dialect;
-	unsigned has; /* enum data: what was read in full */
+	unsigned has;	    /* enum data: what was read in full */
 	unsigned cut_short; /* enum data: what was asked for and came incomplete */
-	int64_t taken_ms; /* when a file's data was gathered, if it says; else 0 */
+	int64_t taken_ms;   /* when a file's data was gathered, if it says; else 0 */
 	uint64_t subnet_prefix;
 	port_id local_port; /* where we are attached, or NO_PORT */
 	uint32_t node_count, port_count;
@@ -150,6 +150,12 @@ static inline uint32_t fabric_port_lid(const struct fabric *fabric, port_id id)
 /* The rate that traffic really gets, which is below `rate` where lanes were lost. */
 struct rate port_true_rate(const struct port *port);
 
+/* Payload bytes a second in one direction, at that rate. 0 if unknown. */
+static inline double fabric_port_capacity(const struct fabric *fabric, port_id id)
+{
+	return rate_bytes_per_second(port_true_rate(fabric_port(fabric, id)));
+}
+
 /* Whether `a` comes before `b` by node GUID and then port number. */
 bool fabric_port_precedes(const struct fabric *fabric, port_id a, port_id b);
 
@@ -163,6 +169,16 @@ static inline bool fabric_leads_link(const struct fabric *fabric, port_id id)
 
 /* The far end of a cable that is in, or that was pulled and has not turned up elsewhere. */
 port_id fabric_far_end(const struct fabric *fabric, port_id id);
+
+/* The switch that the port is cabled to, or NO_NODE. `id` may be NO_PORT. */
+static inline node_id fabric_switch_beyond(const struct fabric *fabric, port_id id)
+{
+	port_id peer = id == NO_PORT ? NO_PORT : fabric_port(fabric, id)->peer;
+
+	if (peer == NO_PORT || fabric_node_of(fabric, peer)->type != NODE_SWITCH)
+		return NO_NODE;
+	return fabric_port(fabric, peer)->node;
+}
 
 /* These include nodes that are gone and ports that are not known. */
 #define FOR_EACH_NODE(fabric, id) for (node_id id = 0; (id) < (fabric)->node_count; (id)++)
@@ -209,6 +225,8 @@ const char *node_type_name(const struct node *node); /* "host", "switch", "route
 const struct manager *fabric_managers(const struct fabric *fabric, size_t *count);
 /* The first master, or NULL. */
 const struct manager *fabric_master(const struct fabric *fabric);
+/* The manager on this end port, or NULL. */
+const struct manager *fabric_manager_at(const struct fabric *fabric, port_id port);
 const char *manager_state_name(enum manager_state state);
 
 /* The first node added with this GUID, gone or not; `twin` leads to others. Or NO_NODE. */

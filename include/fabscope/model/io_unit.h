@@ -21,14 +21,14 @@ struct io_controller {
 	uint16_t send_depth;
 	uint8_t slot; /* from 1 */
 	uint8_t rdma_read_depth, capabilities;
-	uint8_t service_count; /* as the controller claims */
+	uint8_t service_count;			/* as the controller claims */
 	char name[IO_CONTROLLER_NAME_SIZE + 1]; /* outside text */
 };
 
 /* NODE_IO_SERVICES is an array of these, each controller's in their order. */
 struct io_service {
 	uint64_t id;
-	uint8_t slot; /* of its controller */
+	uint8_t slot;			     /* of its controller */
 	char name[IO_SERVICE_NAME_SIZE + 1]; /* outside text */
 };
 
@@ -45,6 +45,19 @@ static inline const struct io_controller *fabric_io_controllers(const struct fab
 
 	*count = record.size / sizeof(struct io_controller);
 	return record.data;
+}
+
+/* NULL if the slot is empty. */
+static inline const struct io_controller *fabric_io_controller(const struct fabric *fabric,
+							       node_id node, uint32_t slot)
+{
+	size_t count;
+	const struct io_controller *controllers = fabric_io_controllers(fabric, node, &count);
+
+	for (size_t i = 0; i < count; i++)
+		if (controllers[i].slot == slot)
+			return &controllers[i];
+	return NULL;
 }
 
 /* Of all the node's controllers. */

@@ -21,9 +21,9 @@ struct port_mask {
 };
 
 enum table_kind {
-	TABLE_LINEAR, /* a byte a LID: the exit port, 0 for the switch itself, or EXIT_NONE */
+	TABLE_LINEAR,	   /* a byte a LID: the exit port, 0 for the switch itself, or EXIT_NONE */
 	TABLE_LINEAR_READ, /* a byte a block, 1 once fetched; absent when the whole table is */
-	TABLE_MULTICAST, /* a struct port_mask an MLID, from multicast_first_lid() */
+	TABLE_MULTICAST,   /* a struct port_mask an MLID, from multicast_first_lid() */
 	TABLE_PORT_GROUPS, /* a struct port_mask a group */
 	TABLE_GROUP_FORWARDING, /* a byte a LID: the port group, or EXIT_NONE */
 	TABLE_KIND_COUNT
@@ -33,6 +33,11 @@ struct tables {
 	uint64_t edits;
 	struct paged_blobs kinds[TABLE_KIND_COUNT];
 };
+
+static inline bool table_holds_masks(enum table_kind kind)
+{
+	return kind == TABLE_MULTICAST || kind == TABLE_PORT_GROUPS;
+}
 
 static inline uint32_t multicast_first_lid(enum dialect dialect)
 {

@@ -69,7 +69,7 @@ static const char *describe_counters(const struct changes *changes, port_id port
 
 static const char *describe_manager(const struct fabric *fabric, port_id port, char *buffer)
 {
-	const struct manager *manager = manager_at(fabric, port);
+	const struct manager *manager = fabric_manager_at(fabric, port);
 
 	if (!manager)
 		return NULL;

@@ -229,17 +229,6 @@ static void compare_cables(struct changes *changes)
 	free(starts.items);
 }
 
-const struct manager *manager_at(const struct fabric *fabric, port_id port)
-{
-	size_t count;
-	const struct manager *managers = fabric_managers(fabric, &count);
-
-	for (size_t i = 0; i < count && port != NO_PORT; i++)
-		if (managers[i].port == port)
-			return &managers[i];
-	return NULL;
-}
-
 static port_id master_port(const struct fabric *fabric)
 {
 	return fabric_master(fabric) ? fabric_master(fabric)->port : NO_PORT;
@@ -260,7 +249,7 @@ static void compare_managers(struct changes *changes)
 		add_for_ports(changes, CHANGE_MANAGER, old_master, master);
 	for (size_t i = 0; i < count && whole; i++) {
 		port_id now = pairing_port_now(pairing, all[i].port);
-		const struct manager *same = manager_at(pairing->after, now);
+		const struct manager *same = fabric_manager_at(pairing->after, now);
 
 		if (all[i].port == NO_PORT ||
 		    (handover && (all[i].port == old_master || now == master)))
@@ -271,7 +260,7 @@ static void compare_managers(struct changes *changes)
 	all = fabric_managers(pairing->after, &count);
 	for (size_t i = 0; i < count && whole; i++)
 		if (all[i].port != NO_PORT && !(handover && all[i].port == master) &&
-		    !manager_at(pairing->before, pairing_port_earlier(pairing, all[i].port)))
+		    !fabric_manager_at(pairing->before, pairing_port_earlier(pairing, all[i].port)))
 			add_for_ports(changes, CHANGE_MANAGER, NO_PORT, all[i].port);
 }
 

@@ -44,8 +44,6 @@ void changes_free(struct changes *changes);
 
 /* The COUNTER_BITs that grew at a port of the present fabric. */
 uint64_t changes_grown(const struct changes *changes, port_id now);
-/* The manager at this port, or NULL. */
-const struct manager *manager_at(const struct fabric *fabric, port_id port);
 
 /* What it was, or what it is; NULL for nothing. Outside text, in `buffer`. */
 const char *change_describe(const struct changes *changes, const struct change *change, bool now,

@@ -177,15 +177,10 @@ bool route_may_adapt(const struct route *route, const struct fabric *fabric)
 	return false;
 }
 
-static double capacity(const struct fabric *fabric, port_id port)
-{
-	return rate_bytes_per_second(port_true_rate(fabric_port(fabric, port)));
-}
-
 struct counter_rate hop_load(const struct view *view, struct hop hop)
 {
 	struct counter_rate traffic = cable_traffic_out(view, hop.out);
-	double most = capacity(view->fabric, hop.out);
+	double most = fabric_port_capacity(view->fabric, hop.out);
 
 	if (most <= 0)
 		return (struct counter_rate){ COUNTER_UNREAD, 0 };
@@ -198,9 +193,9 @@ static bool is_slow(const struct route *route, struct hop hop, const struct fabr
 {
 	struct rate best = rate_best_common(fabric_port(fabric, hop.out)->enabled,
 					    fabric_port(fabric, hop.in)->enabled);
-	double own = capacity(fabric, hop.out);
-	double first = capacity(fabric, route->hops.items[0].out);
-	double last = capacity(fabric, route->hops.items[route->hops.count - 1].out);
+	double own = fabric_port_capacity(fabric, hop.out);
+	double first = fabric_port_capacity(fabric, route->hops.items[0].out);
+	double last = fabric_port_capacity(fabric, route->hops.items[route->hops.count - 1].out);
 
 	return own > 0 && (own < rate_bytes_per_second(best) || own < MIN(first, last));
 }
@@ -218,7 +213,7 @@ static struct trip_hop rate_hop(const struct trip *trip, enum trip_way way, size
 		return (struct trip_hop){ way, position, HOP_NEW_ERRORS, (double)gained };
 	if (is_slow(&trip->ways[way], hop, view->fabric))
 		return (struct trip_hop){ way, position, HOP_SLOW,
-					  1 / capacity(view->fabric, hop.out) };
+					  1 / fabric_port_capacity(view->fabric, hop.out) };
 	if (total)
 		return (struct trip_hop){ way, position, HOP_OLD_ERRORS, (double)total };
 	return (struct trip_hop){ way, position, load >= BUSY_PERCENT ? HOP_BUSY : HOP_FINE, load };

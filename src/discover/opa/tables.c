@@ -55,14 +55,9 @@ struct draft {
 	_Alignas(struct port_mask) uint8_t bytes[];
 };
 
-static bool holds_masks(enum table_kind kind)
-{
-	return kind == TABLE_MULTICAST || kind == TABLE_PORT_GROUPS;
-}
-
 static size_t draft_size(enum table_kind kind, size_t entries)
 {
-	return entries * (holds_masks(kind) ? sizeof(struct port_mask) : 1);
+	return entries * (table_holds_masks(kind) ? sizeof(struct port_mask) : 1);
 }
 
 /* For after ask_table(), which gives it its size. */
@@ -117,16 +112,16 @@ static void store_draft(struct job *job)
 
 static void ask_table(struct job *job, enum table_kind kind, unsigned attribute, size_t entries)
 {
-	size_t a_block = holds_masks(kind) ? OPA_MASKS_A_BLOCK : LINEAR_BLOCK;
+	size_t a_block = table_holds_masks(kind) ? OPA_MASKS_A_BLOCK : LINEAR_BLOCK;
 	unsigned last_bit = job_node(job)->port_count - (kind == TABLE_PORT_GROUPS);
 	struct draft *draft = job_scratch(job, sizeof(*draft) + draft_size(kind, entries));
 	struct ask ask = { .port = job_port(job, 0),
 			   .attribute = attribute,
-			   .on_reply = holds_masks(kind) ? got_masks : got_bytes };
+			   .on_reply = table_holds_masks(kind) ? got_masks : got_bytes };
 
 	draft->kind = kind;
 	draft->entries = entries;
-	for (unsigned position = 0; position <= (holds_masks(kind) ? last_bit / 64 % 4 : 0);
+	for (unsigned position = 0; position <= (table_holds_masks(kind) ? last_bit / 64 % 4 : 0);
 	     position++) {
 		ask.modifier = position << OPA_POSITION_SHIFT;
 		opa_ask_items(job, ask, (entries + a_block - 1) / a_block, OPA_BLOCK_SIZE);

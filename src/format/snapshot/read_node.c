@@ -52,11 +52,6 @@ static uint32_t long_mlid(uint32_t lid)
 		       : lid;
 }
 
-static bool holds_masks(enum table_kind kind)
-{
-	return kind == TABLE_MULTICAST || kind == TABLE_PORT_GROUPS;
-}
-
 static int make_tables(struct reader *reader, struct error *err)
 {
 	const struct node_draft *draft = &reader->draft.node;
@@ -80,12 +75,13 @@ static int make_tables(struct reader *reader, struct error *err)
 				 LINEAR_LID_LIMIT, MULTICAST_ENTRY_LIMIT, PORT_GROUP_LIMIT);
 	for (enum table_kind kind = 0; kind < TABLE_KIND_COUNT; kind++) {
 		struct out *table = &reader->tables[kind];
-		size_t size = counts[kind] * (holds_masks(kind) ? sizeof(struct port_mask) : 1);
+		size_t size =
+			counts[kind] * (table_holds_masks(kind) ? sizeof(struct port_mask) : 1);
 
 		table->size = 0;
 		if (!(table_data[kind] & reader->wanted))
 			continue;
-		memset(out_reserve(table, size), holds_masks(kind) ? 0 : EXIT_NONE, size);
+		memset(out_reserve(table, size), table_holds_masks(kind) ? 0 : EXIT_NONE, size);
 		table->size = size;
 		reader->claimed += size;
 	}
@@ -113,7 +109,7 @@ int open_table_entry(struct reader *reader, enum part part, const struct xml_att
 		return error_set(err, "%s 0x%x lies beyond the size given for its table", key,
 				 given);
 	leaf->position = 0;
-	if (!holds_masks(kind) || !xml_attribute(attributes, "pos").data)
+	if (!table_holds_masks(kind) || !xml_attribute(attributes, "pos").data)
 		return 0;
 	return read_attribute("Value", attributes, "pos", MASK_WORDS - 1, &leaf->position, err);
 }
@@ -125,9 +121,10 @@ int close_table_entry(struct reader *reader, enum part part, char *text, struct 
 	struct port_mask *mask;
 	uint64_t value;
 
-	if (read_number("Value", text, holds_masks(kind) ? UINT64_MAX : UINT8_MAX, &value, err) < 0)
+	if (read_number("Value", text, table_holds_masks(kind) ? UINT64_MAX : UINT8_MAX, &value,
+			err) < 0)
 		return -1;
-	if (!holds_masks(kind)) {
+	if (!table_holds_masks(kind)) {
 		reader->tables[kind].data[leaf->index] = (char)value;
 		return 0;
 	}

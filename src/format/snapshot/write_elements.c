@@ -130,7 +130,7 @@ static void finish_counter(struct writer *writer, const struct element *element)
 	uint64_t value = reading->values[counter], shown = MIN(value, counter_ceiling(counter));
 	bool implied = dialect == DIALECT_OPA && value == counter_ceiling(counter);
 
-	if (counter == COUNTER_XMIT_DATA || counter == COUNTER_RCV_DATA)
+	if (counter_is_data(counter))
 		shown /= counter_word_bytes(DIALECT_OPA) / counter_word_bytes(dialect);
 	if (!(reading->present & COUNTER_BIT(counter)))
 		tree_attribute(&writer->tree, "status", "unsupported");

@@ -84,7 +84,7 @@ static void describe_end_port(const struct query *query, port_id id)
 	uint64_t has = IB_CAN_SL_MAPPING | IB_CAN_LED;
 	uint8_t *info = query->data;
 
-	if (sim_manager_at(sim, id))
+	if (fabric_manager_at(sim->truth.fabric, id))
 		has |= IB_CAN_SM;
 	if (sim->invented || query->fabric->has & DATA_CABLE_INFO)
 		has |= IB_CAN_CABLE_INFO;
@@ -245,7 +245,7 @@ static unsigned get_multicast_block(const struct query *query)
 static unsigned get_manager(const struct query *query)
 {
 	port_id id = fabric_end_port(query->fabric, query->arrival);
-	const struct manager *manager = sim_manager_at(query->sim, id);
+	const struct manager *manager = fabric_manager_at(query->sim->truth.fabric, id);
 
 	if (!manager)
 		return MAD_STATUS_BAD_ATTRIBUTE;

@@ -12,20 +12,11 @@ void sim_opa_route_adaptively(struct sim *sim)
 	sim->dialect_state = xmemdup(&(struct opa_state){ true }, sizeof(struct opa_state));
 }
 
-static node_id switch_beyond(const struct fabric *fabric, port_id id)
-{
-	port_id peer = id == NO_PORT ? NO_PORT : fabric_port(fabric, id)->peer;
-
-	if (peer == NO_PORT || fabric_node_of(fabric, peer)->type != NODE_SWITCH)
-		return NO_NODE;
-	return fabric_port(fabric, peer)->node;
-}
-
 static bool is_leaf(const struct fabric *fabric, const struct node *node)
 {
 	FOR_EACH_PORT_OF(node, id)
 		if (fabric_port(fabric, id)->peer != NO_PORT &&
-		    switch_beyond(fabric, id) == NO_NODE)
+		    fabric_switch_beyond(fabric, id) == NO_NODE)
 			return true;
 	return false;
 }
@@ -37,7 +28,7 @@ static struct port_mask alternatives(const struct fabric *fabric, const struct n
 	struct port_mask mask = { 0 };
 
 	FOR_EACH_PORT_OF(node, id) {
-		node_id beyond = switch_beyond(fabric, id);
+		node_id beyond = fabric_switch_beyond(fabric, id);
 
 		if (beyond == next || (any_switch && beyond != NO_NODE))
 			port_mask_add(&mask, fabric_port(fabric, id)->number);
@@ -57,7 +48,7 @@ static void make_groups(struct sim *sim, node_id id)
 
 	sim_linear_entries(sim, id, 0, lids, table);
 	for (uint32_t lid = 0; lid < lids; lid++) {
-		node_id next = switch_beyond(fabric, node_port(node, table[lid]));
+		node_id next = fabric_switch_beyond(fabric, node_port(node, table[lid]));
 		port_id target = fabric_find_lid(fabric, lid);
 		unsigned group = 0;
 

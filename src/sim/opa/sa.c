@@ -85,7 +85,7 @@ static void offer_switch_info(struct query *query, port_id id, uint8_t *record)
 
 static void offer_manager(struct query *query, port_id id, uint8_t *record)
 {
-	const struct manager *manager = sim_manager_at(query->sim, id);
+	const struct manager *manager = fabric_manager_at(query->sim->truth.fabric, id);
 
 	if (!manager)
 		return;

@@ -69,8 +69,8 @@ static bool get_congestion_info(const struct query *query, unsigned index, uint8
 
 static bool get_manager_info(const struct query *query, unsigned index, uint8_t *item)
 {
-	const struct manager *manager =
-		sim_manager_at(query->sim, fabric_end_port(query->fabric, query->arrival));
+	const struct manager *manager = fabric_manager_at(
+		query->sim->truth.fabric, fabric_end_port(query->fabric, query->arrival));
 
 	(void)index;
 	if (manager)

@@ -148,7 +148,7 @@ void sim_opa_port_info(struct sim *sim, port_id port, port_id arrival, uint8_t *
 		name_neighbor(fabric, port, info);
 	if (is_end_port) {
 		bits_set(info, OPA_PORT_SM_LID, sim->sm_lid);
-		if (sim_manager_at(sim, port))
+		if (fabric_manager_at(sim->truth.fabric, port))
 			bits_set(info, OPA_PORT_IS_SM, 1);
 		if (fabric_io_unit(fabric, fabric_port(fabric, port)->node))
 			bits_set(info, OPA_PORT_HAS_DEVICE_MANAGEMENT, 1);
