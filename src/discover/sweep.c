@@ -279,6 +279,14 @@ static void poll_links(struct job *job)
 	job_next(job, look_through);
 }
 
+/* Where the whole round takes about a second, it need not share the budget with the counters. */
+static void poll_all_links(struct job *job)
+{
+	if (job->fabric->port_count <= 2 * discovery_of(job)->options.mads_per_second)
+		work_of(job)->priority = PRIORITY_ASKED;
+	poll_links(job);
+}
+
 static void end_poll(struct job *job)
 {
 	if (job->node == fabric_port(job->fabric, job->fabric->local_port)->node)
@@ -287,7 +295,7 @@ static void end_poll(struct job *job)
 
 const struct task watched_links_task = { poll_links, end_poll, PRIORITY_WATCHED, false };
 const struct task visible_links_task = { poll_links, end_poll, PRIORITY_VISIBLE, false };
-const struct task links_task = { poll_links, end_poll, PRIORITY_SWEEP, false };
+const struct task links_task = { poll_all_links, end_poll, PRIORITY_SWEEP, false };
 
 static void read_whole_node(struct job *job)
 {

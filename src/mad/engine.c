@@ -115,9 +115,12 @@ void engine_set_pace(struct engine *engine, unsigned in_all, unsigned at_one_age
 	engine->at_one_agent = pace_of(at_one_agent, 8);
 }
 
+/* Each tier may fill the bucket further than the next, so a free window gives no head start. */
 static int64_t pace_opens_us(const struct pace *pace, int64_t level_us, unsigned priority)
 {
-	return level_us - (priority < PRIORITY_ASKED ? pace->burst_us : pace->burst_us / 2);
+	int quarters = priority < PRIORITY_ASKED ? 4 : priority == PRIORITY_ASKED ? 3 : 1;
+
+	return level_us - pace->burst_us * quarters / 4;
 }
 
 static void pace_spend(const struct pace *pace, int64_t *level_us, int64_t now_us)
@@ -208,9 +211,9 @@ static struct request *take_turn(struct engine *engine, struct window *window, u
 	while (window->in_flight < window->size && queue_length(&window->rings[priority])) {
 		uint32_t id = queue_pop(&window->rings[priority]);
 		struct agent *agent = &engine->agents.items[id];
-		int64_t opens_us =
-			MAX(agent->busy_until_us,
-			    pace_opens_us(&engine->at_one_agent, agent->level_us, priority));
+		int64_t opens_us = MAX(agent->busy_until_us,
+				       pace_opens_us(&engine->at_one_agent, agent->level_us,
+						     MIN(priority, PRIORITY_ASKED)));
 
 		agent->listed &= ~(1U << priority);
 		if (!agent->lasts[priority] || agent->in_flight >= ENGINE_AGENT_WINDOW)
@@ -226,11 +229,12 @@ static struct request *take_turn(struct engine *engine, struct window *window, u
 	return NULL;
 }
 
-static struct request *pick_at(struct engine *engine, unsigned priority, int64_t now_us)
+static struct request *pick_at(struct engine *engine, unsigned priority, unsigned paced_as,
+			       int64_t now_us)
 {
 	struct request *request = NULL;
 
-	if (pace_opens_us(&engine->in_all, engine->level_us, priority) > now_us)
+	if (pace_opens_us(&engine->in_all, engine->level_us, paced_as) > now_us)
 		return NULL;
 	for (unsigned i = 0; i < 2 && !request; i++)
 		request = take_turn(engine, &engine->windows[(engine->serial + i) % 2], priority,
@@ -244,9 +248,10 @@ static struct request *pick(struct engine *engine, int64_t now_us)
 	uint32_t turn = engine->serial / 2; /* the two windows alternate within a turn */
 
 	if (turn % FAIR_TURN == 0)
-		request = pick_at(engine, PRIORITY_SWEEP + turn / FAIR_TURN % 2, now_us);
+		request = pick_at(engine, PRIORITY_SWEEP + turn / FAIR_TURN % 2, PRIORITY_ASKED,
+				  now_us);
 	for (unsigned priority = 0; priority < PRIORITY_COUNT && !request; priority++)
-		request = pick_at(engine, priority, now_us);
+		request = pick_at(engine, priority, priority, now_us);
 	return request;
 }
 
@@ -307,6 +312,9 @@ static int launch(struct engine *engine, struct request *request, int64_t now_us
 	const struct flight *flight = board(engine, request, packet.mad, now_us, timeout_ms);
 
 	pace_spend(&engine->in_all, &engine->level_us, now_us);
+	/* What nobody is waiting for makes do with three quarters of the pace. */
+	if (request->priority >= PRIORITY_SWEEP)
+		engine->level_us += engine->in_all.interval_us / 3;
 	pace_spend(&engine->at_one_agent, &engine->agents.items[id].level_us, now_us);
 	enlist(engine, id);
 	bits_set(packet.mad, MAD_TID, flight->tid);
