@@ -312,9 +312,9 @@ static int launch(struct engine *engine, struct request *request, int64_t now_us
 	const struct flight *flight = board(engine, request, packet.mad, now_us, timeout_ms);
 
 	pace_spend(&engine->in_all, &engine->level_us, now_us);
-	/* What nobody is waiting for makes do with three quarters of the pace. */
+	/* What nobody is waiting for makes do with two thirds of the pace. */
 	if (request->priority >= PRIORITY_SWEEP)
-		engine->level_us += engine->in_all.interval_us / 3;
+		engine->level_us += engine->in_all.interval_us / 2;
 	pace_spend(&engine->at_one_agent, &engine->agents.items[id].level_us, now_us);
 	enlist(engine, id);
 	bits_set(packet.mad, MAD_TID, flight->tid);
