@@ -286,6 +286,8 @@ void explore_whole_node(struct discovery *discovery, node_id node);
 void follow_up(struct discovery *discovery, node_id node);
 bool is_exploring(const struct discovery *discovery);
 void refresh_local_state(struct discovery *discovery);
+/* Loses the job's way unless its node answers by the route to this port. */
+void confirm_at(struct job *job, port_id port);
 /* Runs `step` once the switch at the end of the job's route has shown to be the job's node. */
 void confirm_then(struct job *job, job_step *step);
 

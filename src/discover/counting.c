@@ -90,6 +90,12 @@ static void take_held_readings(struct job *job)
 		take_reading(job, work->held.items[i].port, &work->held.items[i].reading);
 }
 
+static void read_confirmed_ports(struct job *job)
+{
+	discovery_of(job)->ops->read_ports(job);
+}
+
+/* Another node may have been plugged in there, and its LID is not this one's. */
 static void read_end_ports(struct job *job)
 {
 	const struct fabric *fabric = job->fabric;
@@ -99,8 +105,10 @@ static void read_end_ports(struct job *job)
 		    (job_node(job)->type == NODE_SWITCH ||
 		     fabric_port(fabric, port)->peer != NO_PORT))
 			port_mask_add(&job->ports, fabric_port(fabric, port)->number);
+	FOR_EACH_NUMBER(job, 0, number)
+		confirm_at(job, job_port(job, number));
 	if (job_next_port(job, 0) >= 0)
-		discovery_of(job)->ops->read_ports(job);
+		job_then(job, read_confirmed_ports);
 }
 
 /* The LID may have gone to another node at any time, so it is read again after the counters. */

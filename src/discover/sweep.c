@@ -217,14 +217,19 @@ static bool got_confirmation(struct job *job, const struct ask *ask, struct byte
 	return true;
 }
 
+void confirm_at(struct job *job, port_id port)
+{
+	if (port != job->fabric->local_port)
+		job_ask_node_info(job, (struct ask){ .port = port, .on_reply = got_confirmation });
+}
+
 void confirm_then(struct job *job, job_step *step)
 {
 	const struct site *site = site_of(discovery_of(job), job->node);
 
 	job->failed = !site->reached;
-	if (site->reached && job_node(job)->type == NODE_SWITCH && site->via != NO_PORT)
-		job_ask_node_info(job, (struct ask){ .port = job_node(job)->first_port,
-						     .on_reply = got_confirmation });
+	if (site->reached && job_node(job)->type == NODE_SWITCH)
+		confirm_at(job, job_node(job)->first_port);
 	job_then(job, step);
 }
 

@@ -255,6 +255,34 @@ static void whole_tables_follow_a_reroute(void **state)
 	route_free(&route);
 }
 
+static void swap_hosts(struct rig *rig, uint64_t number, const uint8_t *mad)
+{
+	(void)number;
+	if (!rig->mark || bits_get(mad, MAD_CLASS) != MAD_CLASS_PERFORMANCE)
+		return;
+	rig->mark = 0;
+	sim_plug(rig->sim, PORT("n00003", 1), PORT("leaf04", 1));
+	sim_plug(rig->sim, PORT("n00007", 1), PORT("leaf02", 1));
+	sim_sweep_now(rig->sim);
+}
+
+static void a_host_never_gets_the_lid_of_one_that_took_its_place(void **state)
+{
+	struct rig *rig = *state;
+
+	rig->before_send = swap_hosts;
+	rig_open(rig, "4");
+	rig_fetch(rig, DATA_COUNTERS);
+
+	port_id port = rig_port_id(rig, "n00003", 1);
+	uint32_t lid = lid_of(rig, "n00003");
+
+	rig->mark = 1;
+	rig_fetch(rig, DATA_COUNTERS);
+	assert_int_equal(fabric_port(rig->fabric, port)->lid, lid);
+	assert_int_equal(fabric_port(rig->fabric, port)->peer, rig_port_id(rig, "leaf04", 1));
+}
+
 /* The fabric is far too large for the budget, so only what is watched can be read often. */
 static void the_budget_holds_and_watched_ports_come_first(void **state)
 {
@@ -293,6 +321,7 @@ int main(void)
 		TEST(io_units_come_with_their_controllers_and_services),
 		TEST(an_opened_node_gets_its_records_and_no_other_does),
 		TEST(whole_tables_follow_a_reroute),
+		TEST(a_host_never_gets_the_lid_of_one_that_took_its_place),
 		TEST(the_budget_holds_and_watched_ports_come_first),
 	};
 
