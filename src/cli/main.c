@@ -7,6 +7,7 @@
 #include "fabscope/ui/ui.h"
 #include "help.h"
 #include "run.h"
+#include "source.h"
 
 static void out_of_memory(void)
 {
@@ -61,6 +62,8 @@ static const char *implied_report(const struct options *options)
 
 static int run(struct options *options, struct error *err)
 {
+	source_sort_files(options);
+
 	const char *implied = options->reports.count ? NULL : implied_report(options);
 	const struct report *report = implied ? report_find(implied, err) : NULL;
 	struct configuration configuration;

@@ -1,6 +1,8 @@
 #include "source.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "fabscope/analysis/cabling.h"
@@ -12,6 +14,55 @@
 #include "fabscope/logs/logs.h"
 #include "fabscope/mad/local.h"
 #include "fabscope/sim/sim.h"
+
+enum content { CONTENT_FABRIC, CONTENT_LOG };
+
+/* A pipe can be read only once, so it stays what it was given as. */
+static enum content content_of(const char *path, enum content given)
+{
+	struct stat status;
+	struct error ignored;
+	struct bytes head;
+	bool is_file =
+		strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	struct input *input = is_file ? input_open(path, &ignored) : NULL;
+	enum content content = given;
+
+	if (!input)
+		return given;
+	if (input_peek(input, &head, &ignored) == 0) {
+		if (given == CONTENT_FABRIC && !format_recognize(head) && logs_recognize(head))
+			content = CONTENT_LOG;
+		else if (given == CONTENT_LOG && !logs_recognize(head) && format_recognize(head))
+			content = CONTENT_FABRIC;
+	}
+	input_close(input);
+	return content;
+}
+
+void source_sort_files(struct options *options)
+{
+	struct options given = *options;
+
+	if (options->demo || options->no_fabric)
+		return;
+	options->files = (__typeof__(given.files)){ 0 };
+	options->logs = (__typeof__(given.logs)){ 0 };
+	for (size_t i = 0; i < given.files.count + given.logs.count; i++) {
+		bool is_operand = i < given.files.count;
+		const char *path =
+			is_operand ? given.files.items[i] : given.logs.items[i - given.files.count];
+
+		if (content_of(path, is_operand ? CONTENT_FABRIC : CONTENT_LOG) == CONTENT_LOG)
+			LIST_ADD(&options->logs, path);
+		else
+			LIST_ADD(&options->files, path);
+	}
+	/* Who opens a file means that file, and not the fabric of this host. */
+	options->no_fabric = given.files.count && !options->files.count;
+	free(given.files.items);
+	free(given.logs.items);
+}
 
 static void annotate(struct fabric *fabric, void *context)
 {

@@ -37,6 +37,23 @@ struct logs {
 	int stop; /* an eventfd */
 };
 
+bool logs_recognize(struct bytes head)
+{
+	struct scribe scribe = { .book = logbook_new() };
+	struct parser *parser = parser_new(&scribe, time(NULL));
+	size_t size = MIN(head.size, PARSER_BUFFER_SIZE);
+
+	memcpy(parser->buffer, head.data, size);
+	parser_take(parser, size);
+	parser_flush(parser, true);
+
+	bool found = parser->known_lines;
+
+	parser_free(parser);
+	logbook_release(scribe.book);
+	return found;
+}
+
 struct logs *logs_open(const char *const *paths, size_t count, struct error *err)
 {
 	struct logs *logs = xcalloc(1, sizeof(*logs));

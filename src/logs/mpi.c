@@ -28,6 +28,7 @@ static const struct mpi_complaint complaints[] = {
 	{ "failed to initialize while trying to", "could not lock memory",
 	  "Raise the memlock limit of the job: ulimit -l unlimited." },
 	{ "was unable to open an endpoint", "could not be opened by PSM", SEE_THE_PORT },
+	{ "failed an OFI Libfabric library call", "failed in libfabric", SEE_THE_PORT },
 	{ "MPI processes are unable to reach each other", NULL,
 	  "The two hosts share no transport: see --mca btl, and their adapters." },
 };
@@ -103,13 +104,24 @@ static text_id with_item(struct mpi_reader *reader, text_id list, struct bytes i
 		       : list;
 }
 
+static bool is_one_of(struct bytes word, const char *words)
+{
+	char padded[NAME_SIZE];
+
+	snprintf(padded, sizeof(padded), " %.*s ", (int)word.size, (const char *)word.data);
+	return strstr(words, padded);
+}
+
 /* "Using tcp btl for send to [[700,1],3] on node n3", or "Not using ... because ..." */
 static void read_btl(struct mpi_reader *reader, struct bytes host, const char *words)
 {
 	struct bytes btl = span_until(after(words, "sing "), " ");
 	struct bytes peer = short_host(span_until(after(words, " on node "), " \t"));
 	struct bytes why = span_until(after(words, " because "), "");
-	struct mpi_pair *pair = btl.size ? edit_pair(reader, host, peer) : NULL;
+	/* The host may be named by its address here. */
+	bool is_local =
+		text_starts_with(words, "Using ") && is_one_of(btl, " self sm vader smcuda ");
+	struct mpi_pair *pair = btl.size ? edit_pair(reader, host, is_local ? host : peer) : NULL;
 	char reason[ENTRY_TEXT_SIZE];
 
 	if (pair && text_starts_with(words, "Using ")) {
@@ -119,14 +131,6 @@ static void read_btl(struct mpi_reader *reader, struct bytes host, const char *w
 			 (const char *)btl.data, (int)why.size, (const char *)why.data);
 		pair->reason = scribe_text(reader->scribe, span_until(reason, ""));
 	}
-}
-
-static bool is_one_of(struct bytes word, const char *words)
-{
-	char padded[NAME_SIZE];
-
-	snprintf(padded, sizeof(padded), " %.*s ", (int)word.size, (const char *)word.data);
-	return strstr(words, padded);
 }
 
 /* The same words choose a pml and an mtl. */
@@ -145,6 +149,15 @@ static void read_selection(struct mpi_reader *reader, struct bytes name, const c
 		host->mtl = scribe_text(reader->scribe, component);
 }
 
+/* "checking my pml ucx against rank=0 pml ucx" */
+static void read_pml_check(struct mpi_reader *reader, struct bytes name, const char *words)
+{
+	struct mpi_host *host = edit_host(reader, name, NULL);
+
+	if (host)
+		host->pml = scribe_text(reader->scribe, span_until(words, " "));
+}
+
 static void read_start(struct mpi_reader *reader, struct bytes name, const char *words)
 {
 	struct mpi_host *host = edit_host(reader, name, NULL);
@@ -159,7 +172,7 @@ static void read_provider(struct mpi_reader *reader, struct bytes name, const ch
 	struct mpi_host *host = edit_host(reader, name, NULL);
 
 	if (host)
-		host->carrier = scribe_text(reader->scribe, span_until(words, ""));
+		host->carrier = with_item(reader, host->carrier, span_until(words, ""));
 }
 
 /* UCX at its info level: "ep_cfg[1]: tag(rc_mlx5/mlx5_0:1 tcp/ib0);" */
@@ -167,6 +180,9 @@ static void read_ucx_lanes(struct mpi_reader *reader, struct bytes name, const c
 {
 	struct mpi_host *host = edit_host(reader, name, NULL);
 
+	/* Only the pml asks UCX for tag matching. */
+	if (host && !host->pml && strstr(words, "tag("))
+		host->pml = scribe_text(reader->scribe, span_until("ucx", ""));
 	for (const char *lane = after(words, "tag("); host && lane && *lane && *lane != ')';
 	     lane += strcspn(lane, " )"), lane += *lane == ' ') {
 		struct bytes transport = span_until(lane, "/ )");
@@ -176,6 +192,52 @@ static void read_ucx_lanes(struct mpi_reader *reader, struct bytes name, const c
 					  "cuda_ipc gdr_copy rocm_copy rocm_ipc "))
 			host->carrier = with_item(reader, host->carrier, transport);
 	}
+}
+
+/* What UCX uses within a host says nothing of what it uses between two. */
+static void read_ucx_local_lanes(struct mpi_reader *reader, struct bytes name, const char *words)
+{
+	read_ucx_lanes(reader, name, strstr(words, "tag(") ? "tag()" : "");
+}
+
+/* A complaint of one line, from a library below Open MPI. */
+static void enter_failure(struct mpi_reader *reader, struct bytes name, const char *library,
+			  const char *words, const char *line)
+{
+	struct mpi_host *host = edit_host(reader, name, NULL);
+	struct entry entry;
+
+	entry_begin(&entry, LOG_ADAPTER_FAILED, 0);
+	entry.event.subject.host = scribe_text(reader->scribe, name);
+	entry.event.advice = SEE_THE_PORT;
+	entry.varies = true;
+	entry_add_raw(&entry, line);
+	entry_say(&entry, "%s: %s", library, words + strspn(words, " "));
+	scribe_enter(reader->scribe, &entry);
+	if (host && !host->failure)
+		host->failure = scribe_text(reader->scribe, span_until(entry.text, ""));
+}
+
+static bool read_ucx_complaint(struct mpi_reader *reader, const char *line)
+{
+	static const char *const signs[] = { "not available", "ibv_", "mlx5dv_", "retry count",
+					     "no active messages transport" };
+	const char *level = after(line, " UCX ");
+
+	if (!level)
+		return false;
+	level += strspn(level, " ");
+
+	struct bytes host = speaker(line, level);
+
+	if (!host.size || !(text_starts_with(level, "WARN ") || text_starts_with(level, "ERROR ")))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(signs); i++)
+		if (strstr(level, signs[i])) {
+			enter_failure(reader, host, "UCX", strchr(level, ' '), line);
+			return true;
+		}
+	return false;
 }
 
 static void read_aggregate(struct mpi_reader *reader, struct bytes name, const char *words)
@@ -196,6 +258,9 @@ static const struct {
 	{ " selected ", read_selection },
 	{ "mtl:ofi:provider: ", read_provider },
 	{ "mtl:ofi:prov: ", read_provider },
+	{ "checking my pml ", read_pml_check },
+	{ "self cfg#", read_ucx_local_lanes },
+	{ "intra-node cfg#", read_ucx_local_lanes },
 	{ "cfg[", read_ucx_lanes },
 	{ "cfg#", read_ucx_lanes },
 	{ " sent help message ", read_aggregate },
@@ -283,9 +348,52 @@ static bool read_spoken(struct mpi_reader *reader, const char *line)
 	return false;
 }
 
+/* "n1.53882PSM2 no hfi units are active (err=23)", or "n1:pid53882: PSM3 can't open ..." */
+static bool read_psm(struct mpi_reader *reader, const char *line)
+{
+	const char *library = strstr(line, "PSM"), *start = library;
+
+	if (!library || !strstr(library, "(err="))
+		return false;
+	while (start > line && start[-1] == ' ')
+		start--;
+	while (start > line && !strchr(" >", start[-1]))
+		start--;
+	start += *start == ':';
+
+	struct bytes name = span_until(start, ".: ");
+
+	if (start + name.size >= library)
+		return false;
+	enter_failure(reader, name, "PSM", library + strcspn(library, " "), line);
+	return true;
+}
+
+/* Keeps a btl's line that a mail program has wrapped before the peer's name. */
+static bool hold_wrapped(struct mpi_reader *reader, const char *line)
+{
+	if (!strstr(line, "mca: bml: ") || !strstr(line, "sing ") ||
+	    span_until(after(line, " on node "), "").size)
+		return false;
+	snprintf(reader->held, sizeof(reader->held), "%.*s", (int)span_until(line, "").size,
+		 (const char *)span_until(line, "").data);
+	return true;
+}
+
 bool mpi_line(struct mpi_reader *reader, const char *line)
 {
-	if ((strchr(line, '[') && read_spoken(reader, line)) || begin_help(reader, line)) {
+	char joined[2 * sizeof(reader->held)];
+
+	if (*reader->held && !strchr(line, '[')) {
+		snprintf(joined, sizeof(joined), "%s %s", reader->held,
+			 line + strspn(line, "> \t"));
+		line = joined;
+	}
+	reader->held[0] = '\0';
+	if (line != joined && hold_wrapped(reader, line))
+		return true;
+	if ((strchr(line, '[') && read_spoken(reader, line)) || read_psm(reader, line) ||
+	    read_ucx_complaint(reader, line) || begin_help(reader, line)) {
 		reader->scribe->book->mpi_lines++;
 		return true;
 	}

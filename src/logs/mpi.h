@@ -11,6 +11,7 @@ struct mpi_reader {
 	unsigned lines_left;
 	char host[64], peer[64], device[64];
 	struct entry entry;
+	char held[256]; /* the start of a wrapped line */
 };
 
 /* Returns false if the line says nothing of transports. */

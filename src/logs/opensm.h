@@ -14,6 +14,7 @@ enum { STORY_COUNT = 32, MESSAGE_SIZE = 1024 };
 enum opensm_level {
 	OPENSM_UNSTATED = 0,
 	OPENSM_ERROR = 0x01,
+	OPENSM_INFO = 0x02,
 	OPENSM_VERBOSE = 0x04,
 	OPENSM_FUNCTIONS = 0x10,
 	OPENSM_FRAMES = 0x20,
@@ -34,6 +35,9 @@ struct record {
 	const struct rule *rule; /* NULL if none is open */
 	int64_t at_ms;
 	uint32_t thread;
+	unsigned level;
+	unsigned repeats;  /* that syslog has folded into this one */
+	size_t width;	   /* of its last line */
 	text_id host;	   /* through syslog */
 	const char *words; /* in `message`, after the function's name */
 	char message[MESSAGE_SIZE], raw[ENTRY_RAW_SIZE];

@@ -1,6 +1,8 @@
 /* OpenSM's ERR lines: whom each is about, and what the common ones mean. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "fabscope/base/alloc.h"
@@ -9,6 +11,7 @@
 
 enum { CODE_LENGTH = 4, CREATE_MASK = 0x130c7 };
 enum { PART_PATH = 1, PART_SECOND_PATH = 2, PART_SENT = 4, PART_COMPLETED = 8, PART_KEY_HINT = 16 };
+enum { PART_ADDRESS = 32 };
 
 #define MAD_STATUS "A node refused a management request, often one that its firmware lacks."
 #define NO_ANSWER                                                                                  \
@@ -25,7 +28,8 @@ static const struct known_error {
 	  "Harmless for IPv6 and IGMP groups that nobody listens to. For an IPoIB broadcast group, give its partition the ipoib flag in partitions.conf." },
 	{ "1B10", LOG_REFUSED, "the group did not exist, and only a full member can create one",
 	  "A sender came before any listener. It is harmless unless a listener should be there." },
-	{ "1B12", LOG_REFUSED, "the port cannot keep up with the group's rate or MTU",
+	{ "1B12", LOG_REFUSED,
+	  "the port, or what it asked for, does not fit the group's rate or MTU",
 	  "Look for a slow or narrow link at this port, or lower the group's rate or mtu in partitions.conf." },
 	{ "1B13", LOG_REFUSED, "one port tried to change another's membership", NULL },
 	{ "1B14", LOG_REFUSED, "the port is not in the group's partition",
@@ -52,7 +56,7 @@ static const struct known_error {
 	  "Two subnet managers have different sm_key settings, so each may act as master." },
 	{ "3809", LOG_ERROR, NULL,
 	  "A trap came from a port that the subnet manager has not found yet: usual while nodes boot." },
-	{ "1F07 1F08 4512 4514", LOG_ERROR, NULL,
+	{ "1F02 1F03 1F05 1F07 4514", LOG_ERROR, NULL,
 	  "A path query met a dead end, as happens while routes change. If it lasts, try -o validateroutes." },
 	{ "5413", LOG_ERROR, NULL,
 	  "An answer came after its request had timed out: the fabric or this host is overloaded." },
@@ -151,6 +155,13 @@ static struct log_subject find_subject(struct opensm *reader, const char *words)
 	return subject;
 }
 
+/* Before 3.3, these two followed ERR 5409. */
+static bool is_address_of_lost_packet(const char *code, const char *words)
+{
+	return (strcmp(code, "5411") == 0 && strcasestr(words, "DR SMP hop")) ||
+	       (strcmp(code, "5410") == 0 && strstr(words, ": class 0x"));
+}
+
 /* Up to three errors and a path tell of one lost packet. */
 static void read_timeout(struct opensm *reader, const struct record *record, const char *code)
 {
@@ -162,14 +173,18 @@ static void read_timeout(struct opensm *reader, const struct record *record, con
 		part = PART_COMPLETED;
 	else if (strcmp(code, "3120") == 0)
 		part = PART_KEY_HINT;
+	else if (is_address_of_lost_packet(code, words))
+		part = PART_ADDRESS;
 	if (part == PART_SENT || !story || story->entry.event.kind != LOG_TIMEOUT ||
 	    !story_continue(reader, story, record, part)) {
 		story = story_begin(reader, record, LOG_TIMEOUT);
 		story->parts = part;
-		story->entry.event.subject.lid = small_number_after(words, "LID");
 		story->entry.event.advice = NO_ANSWER;
 		entry_say(&story->entry, "no answer (ERR");
 	}
+	if (!story->entry.event.subject.lid && !story->entry.event.subject.path)
+		story->entry.event.subject.lid = small_number_after(words, "LID");
+
 	struct bytes request = span_until(part == PART_COMPLETED ? after(words, "): ") : NULL, ",");
 	char told[ENTRY_TEXT_SIZE];
 
@@ -188,7 +203,8 @@ static void read_timeout(struct opensm *reader, const struct record *record, con
 
 static bool is_timeout(const char *code, const char *words)
 {
-	return strcmp(code, "3113") == 0 || strcmp(code, "3120") == 0 ||
+	return (strcmp(code, "3113") == 0 && !strstr(words, "(IB_ERROR)")) ||
+	       strcmp(code, "3120") == 0 || is_address_of_lost_packet(code, words) ||
 	       (code[0] == '5' && strcasestr(words, "end completed with error"));
 }
 
@@ -203,7 +219,9 @@ void read_error(struct opensm *reader, const struct record *record)
 		read_timeout(reader, record, code);
 		return;
 	}
-	const struct known_error *known = find_error(code);
+	/* The performance manager uses the transport's codes for errors of its own. */
+	bool is_reused = code[0] == '5' && strcasestr(record->message, "perfmgr");
+	const struct known_error *known = is_reused ? NULL : find_error(code);
 	bool has_twins = !known && strstr(words, "uplicate") && strcasestr(words, "GUID");
 	struct entry *entry = &story_begin(reader, record, known ? known->kind : LOG_ERROR)->entry;
 
@@ -225,6 +243,29 @@ void read_error(struct opensm *reader, const struct record *record)
 	}
 }
 
+/*
+ * From "0,1,17", or the older "[0][1][11]" in hex. Returns the length, or 0 for the path of
+ * zeros that some versions print for a lost packet.
+ */
+static size_t copy_path(const char *hops, char *path, size_t size)
+{
+	bool is_hex = *hops == '[';
+	size_t used = 0;
+
+	for (hops += is_hex; isxdigit((unsigned char)*hops) && used + sizeof(",255") < size;) {
+		char *end;
+		uint8_t port = (uint8_t)strtoul(hops, &end, is_hex ? 16 : 10);
+
+		if (used && !port)
+			return 0;
+		used += snprintf(path + used, size - used, "%s%u", used ? "," : "", port);
+		if (!text_starts_with(end, is_hex ? "][" : ","))
+			break;
+		hops = end + 1 + is_hex;
+	}
+	return used;
+}
+
 void read_path(struct opensm *reader, const struct record *record)
 {
 	struct story *story = story_current(reader, record, LOG_ERROR);
@@ -236,17 +277,12 @@ void read_path(struct opensm *reader, const struct record *record)
 	    (!story_continue(reader, story, record, PART_PATH) &&
 	     !story_continue(reader, story, record, PART_SECOND_PATH)))
 		return;
-	/* Older versions write [0][1][4]. */
-	for (hops += strlen("path = ");
-	     strchr("0123456789,[]", *hops) && *hops && end < path + sizeof(path); hops++)
-		if (*hops != '[')
-			*end++ = *hops == ']' ? ',' : *hops;
+	end += copy_path(hops + strlen("path = "), path, sizeof(path));
 
 	struct log_subject *subject = &story->entry.event.subject;
 
 	if (subject->guid || subject->lid || subject->path || end == path)
 		return;
 	subject->guid = reader->manager_guid;
-	subject->path =
-		scribe_text(reader->scribe, (struct bytes){ path, end - path - (end[-1] == ',') });
+	subject->path = scribe_text(reader->scribe, (struct bytes){ path, end - path });
 }

@@ -9,13 +9,16 @@
 
 /* Where the arrow stands in "Jan 02 18:39:04 237429 [5D3E2740] 0x03 -> ". */
 enum { USUAL_ARROW = 38, LEVEL_LENGTH = sizeof(" 0x03") - 1, HEAD_LIMIT = 200 };
+/* Mail programs wrap lines between these two columns. */
+enum { NARROWEST_MAIL = 70, WIDEST_MAIL = 80 };
+enum { REPEAT_LIMIT = 1000 };
 
 struct head {
 	char *message;
 	size_t stamp_length;
 	const char *thread; /* in hex; NULL through syslog */
 	struct bytes host;
-	unsigned level;
+	unsigned level, repeats;
 };
 
 static unsigned hex_value(char digit)
@@ -63,11 +66,23 @@ static bool read_syslog_head(char *line, struct head *head)
 	char *colon = tag + 1 + strcspn(tag + 1, ": ");
 	const char *host = memrchr(line, ' ', tag - line);
 
-	if (*colon != ':' || !host || !memchr(line, ':', host - line))
+	if (*colon != ':' || !host || !memchr(line, ':', tag - line))
 		return false;
 	*head = (struct head){ .message = colon + 1 + (colon[1] == ' '),
-			       .stamp_length = host - line,
+			       .stamp_length = tag - line,
 			       .host = span_until(host, " .") };
+	if (memchr(host, ':', tag - host))
+		head->host.size = 0;
+	if (text_starts_with(head->message, "message repeated ") && strchr(head->message, '[')) {
+		head->repeats = MIN(small_number_after(head->message, "repeated"), REPEAT_LIMIT);
+		head->message = strchr(head->message, '[') + 1;
+		head->message += *head->message == ' ';
+
+		char *end = strrchr(head->message, ']');
+
+		if (end)
+			*end = '\0';
+	}
 	return true;
 }
 
@@ -126,16 +141,34 @@ static void close_record(struct opensm *reader)
 		hide_keys(record->raw);
 	}
 	record->words = past_function(record->message);
-	rule->read(reader, record);
+	if (rule->is_event && strchr(record->raw, '\n'))
+		rule = opensm_rule(record->message, record->words, record->level);
+	for (unsigned i = 0; rule && i < MAX(record->repeats, 1); i++)
+		rule->read(reader, record);
 }
+
+static void read_nothing(struct opensm *reader, const struct record *record)
+{
+	(void)reader;
+	(void)record;
+}
+
+/* For a line that may have been wrapped before the words that tell its rule. */
+static const struct rule awaiting_words = { "", read_nothing, true };
 
 static void open_record(struct opensm *reader, const char *line, const struct head *head)
 {
 	struct record *record = &reader->record;
 
 	record->rule = opensm_rule(head->message, past_function(head->message), head->level);
+	if (!record->rule && head->level <= OPENSM_INFO && head->thread &&
+	    strlen(line) <= WIDEST_MAIL)
+		record->rule = &awaiting_words;
 	if (!record->rule)
 		return;
+	record->level = head->level;
+	record->repeats = head->repeats;
+	record->width = strlen(line);
 	text_copy(record->message, sizeof(record->message), head->message);
 	if (!record->rule->is_event)
 		return;
@@ -166,11 +199,25 @@ static bool is_indented(const char *text)
 	return *text == '\t' || *text == ' ' || text_starts_with(text, "#011");
 }
 
+/* Whether a mail program would have moved the first word of `text` off the record's last line. */
+static bool is_wrapped(const struct record *record, const char *text)
+{
+	/* The messages without a function's name are short, and standard output comes between them.
+	 */
+	return record->rule->is_event &&
+	       (past_function(record->message) != record->message ||
+		record->level == OPENSM_ERROR) &&
+	       record->width <= WIDEST_MAIL &&
+	       record->width + 1 + strcspn(text, " ") > NARROWEST_MAIL;
+}
+
 /* `text` is the line without what was put before it. */
 static bool continue_record(struct record *record, const char *line, const char *text)
 {
-	if (!record->rule || !(is_indented(text) || is_unfinished(record->message)))
+	if (!record->rule ||
+	    !(is_indented(text) || is_unfinished(record->message) || is_wrapped(record, text)))
 		return false;
+	record->width = strlen(line);
 	append(record->message, sizeof(record->message), ' ', text);
 	if (record->rule->is_event)
 		append(record->raw, sizeof(record->raw), '\n', line);

@@ -25,6 +25,8 @@ static void read_start(struct opensm *reader, const struct record *record)
 {
 	struct story *story = story_current(reader, record, LOG_MANAGER);
 
+	if (!strpbrk(record->words, "0123456789"))
+		return;
 	if (story && text_starts_with(story->entry.text, record->words) &&
 	    story_continue(reader, story, record, 1))
 		return;
@@ -43,6 +45,17 @@ static void read_state(struct opensm *reader, const struct record *record)
 	struct bytes state = span_until(after(record->words, "Entering "), " ");
 	uint32_t before = index_get(&reader->manager_states, record->host), now = ROLE_OTHER;
 
+	/* Not "Entering heavy sweep with flags". */
+	if (!text_starts_with((const char *)state.data + state.size, " state"))
+		return;
+
+	struct story *story = story_current(reader, record, LOG_MANAGER);
+
+	/* The journal has it from syslog, and again from standard output. */
+	if (story && record->host &&
+	    memmem(story->entry.text, strlen(story->entry.text), state.data, state.size) &&
+	    story_continue(reader, story, record, 1))
+		return;
 	if (text_starts_with(state.data, "MASTER"))
 		now = ROLE_MASTER;
 	else if (text_starts_with(state.data, "STANDBY"))
@@ -169,13 +182,47 @@ static void read_unlink(struct opensm *reader, const struct record *record)
 	entry_say(entry, "down");
 }
 
+/* NVIDIA's OpenSM: "Switch 0x... NAME port 61 (sw7p1s1) changed state from ACTIVE to DOWN". */
+static void read_port_state(struct opensm *reader, const struct record *record)
+{
+	const char *change = strstr(record->words, " changed state from "), *port = NULL;
+	const char *name = after(after(record->words, "0x"), " ");
+
+	for (const char *at = record->words; change && (at = strstr(at, " port ")) && at < change;)
+		port = at++;
+	if (!port)
+		return;
+
+	uint64_t guid = guid_after(record->words, "Switch");
+	bool is_down = strstr(change, " to DOWN");
+	struct bytes description = { name, name && name < port ? port - name : 0 };
+
+	scribe_learn(reader->scribe,
+		     (struct log_fact){ .guid = guid,
+					.is_switch = true,
+					.name = description.size
+							? scribe_text(reader->scribe, description)
+							: 0 });
+	if (!is_down && !strstr(change, " to INIT") && !strstr(change, " from DOWN"))
+		return;
+
+	/* A link that is found in INIT again has been down between two sweeps. */
+	bool has_dropped = is_down || !strstr(change, " from DOWN");
+	struct entry *entry =
+		&story_begin(reader, record, has_dropped ? LOG_LINK_DOWN : LOG_LINK_CHANGE)->entry;
+
+	entry->event.subject.guid = guid;
+	entry->event.subject.port = (uint8_t)small_number_after(port, "port");
+	entry_say(entry, has_dropped ? "down" : "up");
+}
+
 static const struct rule rules[] = {
 	{ "ERR ", read_error, true },
 	{ "Errors ", read_error, true },
 	{ "FATAL", read_error, true },
 	{ "Found remote SM", read_error, true },
 	{ "Received Generic Notice", read_trap, true },
-	{ "Reporting ", read_notice, true },
+	{ "Reporting", read_notice, true },
 	{ "Bad P_Key:", read_bad_key, true },
 	{ "Bad Q_Key:", read_bad_key, true },
 	{ "Received SMP on a", read_path, true },
@@ -188,6 +235,8 @@ static const struct rule rules[] = {
 	{ "osm_mgrp_remove_port: GUID", read_membership, true },
 	{ "osm_mgrp_remove_port: Port", read_membership, true },
 	{ "Unlinking local node", read_unlink, true },
+	{ "osm_spst_rcv_process: Switch", read_port_state, true },
+	{ "osm_pi_rcv_process: Switch", read_port_state, true },
 	{ "OpenSM ", read_start, true },
 	{ "Exiting SM", read_exit, true },
 	{ "Entering ", read_state, true },

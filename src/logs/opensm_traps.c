@@ -6,6 +6,7 @@
 #include "opensm.h"
 #include "words.h"
 
+enum { MULTICAST_PREFIX = 0xff };
 enum { PART_NOTICE = 1 << 8, PART_DETAILS = 1 << 9 };
 enum { TRAP_PORT_NEW = 64, TRAP_PORT_GONE, TRAP_GROUP_CREATED, TRAP_GROUP_DELETED };
 
@@ -23,7 +24,7 @@ static const struct trap {
 	{ TRAP_GROUP_CREATED, LOG_GROUP_CREATED, "New mcast", "created", NULL },
 	{ TRAP_GROUP_DELETED, LOG_GROUP_DELETED, "Mcast group del", "deleted", NULL },
 	{ 128, LOG_LINK_CHANGE, "Link state", "a link of this switch went up or down",
-	  "The trap names no port. OpenSM logs the port when it runs with -D 0x07, or -V." },
+	  "The trap names no port. If no link-down row does, run OpenSM with -D 0x07, or -V." },
 	{ 129, LOG_LINK_ERRORS, "Local Link int", "link integrity errors passed the threshold",
 	  CHECK_THE_CABLE },
 	{ 130, LOG_LINK_ERRORS, "Excessive Buffer", "buffer overruns passed the threshold",
@@ -123,7 +124,9 @@ static void read_group_notice(struct opensm *reader, const struct record *record
 
 	if (last && last->entry.event.kind == (is_created ? LOG_JOIN : LOG_LEAVE))
 		cause = last->entry.event;
-	if (gid_after(record->words, "MGID", mgid) && memcmp(mgid, cause.mgid, GID_SIZE) != 0) {
+	/* Some versions give the group as the notice's GID, where the oldest give the manager. */
+	if (gid_after(record->words, "GID:", mgid) && mgid[0] == MULTICAST_PREFIX &&
+	    memcmp(mgid, cause.mgid, GID_SIZE) != 0) {
 		cause = (struct log_event){ 0 };
 		memcpy(cause.mgid, mgid, GID_SIZE);
 	}
@@ -153,12 +156,12 @@ void read_notice(struct opensm *reader, const struct record *record)
 	}
 	if (!guid && gid_after(words, " GID:", gid))
 		guid = bits_get(gid, MCMEMBER_MGID_LOW);
-	scribe_learn(reader->scribe,
-		     (struct log_fact){ .guid = guid, .lid = lid, .is_switch = number == 128 });
-	/* Older versions give the subnet manager's own address here, and the port on the next line.
+	/* The LID is then the manager's, and the GID its or the port's. The next line has the port.
 	 */
 	if (lid && (number == TRAP_PORT_NEW || number == TRAP_PORT_GONE))
 		lid = guid = 0;
+	scribe_learn(reader->scribe,
+		     (struct log_fact){ .guid = guid, .lid = lid, .is_switch = number == 128 });
 	if (!story || !lid || story->trap != number || story->entry.event.subject.lid != lid ||
 	    !story_continue(reader, story, record, PART_NOTICE)) {
 		/* Once entered, a story has its GUID in place of its LID. */

@@ -34,7 +34,7 @@ static const char *skip_back(const char *line, const char *end, const char *char
 	return end;
 }
 
-/* Reads "Jan 02", "Jan  2", "Jan 02 2024" or "2024-01-02" backwards. Without a year, that is 0. */
+/* Reads "Jan 02", "Jan  2", "Jan-02-2024" or "2024-01-02" backwards. Without a year, that is 0. */
 static bool read_date(const char *line, const char *clock, struct tm *date)
 {
 	static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
@@ -46,7 +46,7 @@ static bool read_date(const char *line, const char *clock, struct tm *date)
 				     .tm_mday = digits_at(at + 8, 2) };
 		return true;
 	}
-	if (end - line >= 5 && has_shape(end - 5, " 9999")) {
+	if (end - line >= 5 && (has_shape(end - 5, " 9999") || has_shape(end - 5, "-9999"))) {
 		date->tm_year = digits_at(end - 4, 4) - 1900;
 		end -= 5;
 	}
@@ -54,7 +54,7 @@ static bool read_date(const char *line, const char *clock, struct tm *date)
 	if (at == end || end - at > 2)
 		return false;
 	date->tm_mday = digits_at(at, (int)(end - at));
-	at = skip_back(line, at, " \t");
+	at = skip_back(line, at, " \t-");
 	for (date->tm_mon = 0; at - line >= MONTH_LENGTH && date->tm_mon < 12; date->tm_mon++)
 		if (strncasecmp(at - MONTH_LENGTH, months + date->tm_mon * MONTH_LENGTH,
 				MONTH_LENGTH) == 0)

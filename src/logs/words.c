@@ -104,7 +104,7 @@ void hide_keys(char *text)
 	for (char *key = text; (key = strcasestr(key, "key")); key++) {
 		char *value = key + strlen("key");
 
-		value += strspn(value, BEFORE_VALUE ".(\t");
+		value += strspn(value, BEFORE_VALUE ".(\t>");
 		if (strncasecmp(value, "0x", 2) == 0 && !is_public_key(text, key))
 			memset(value + 2, '*', strspn(value + 2, HEX_DIGITS));
 	}

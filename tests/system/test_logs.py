@@ -3,6 +3,7 @@ import gzip
 import os
 import random
 import re
+import textwrap
 import time
 
 from browsing import fabric_text
@@ -103,6 +104,59 @@ class OpenSM(LogCase):
         self.assertEqual([(row["kind"], row["name"], row["count"]) for row in self.report("events", log)],
                          [("link-change", "leaf1", "1"), ("port-gone", "n3 mlx5_0", "1"), ("join-refused", "n3 mlx5_0", "1")])
         self.assertEqual(self.report("groups", log)[0]["meaning"], "IPoIB IPv4 224.0.0.22 (IGMP reports), P_Key 0xffff")
+
+    def test_nvidias_opensm_names_the_port_at_the_default_level(self):
+        def change(second, states, label=" (sw5p1)"):
+            return line(second, 2, f"osm_spst_rcv_process: Switch {LEAF1:#018x} MF0;a port 9:X/U1 port 5{label} changed state from {states}")
+        log = (change(1, "ACTIVE to DOWN") + change(2, "DOWN to INIT") + change(3, "INIT to ACTIVE") + change(4, "ACTIVE to INIT", "(5)")
+               + change(5, "ACTIVE to DOWN", "") + line(6, 2, "do_sweep: Entering heavy sweep with flags: force_heavy_sweep 1"))
+        self.assertEqual(summary(self.report("events", log)),
+                         [("link-change", "leaf1", "5", 1, "up"), ("link-down", "leaf1", "5", 3, "flapping: down 3 times in 4 s")])
+        self.assertEqual(self.report("events", log, alone=True)[0]["name"], "MF0;a port 9:X/U1")
+
+    def test_a_mail_may_wrap_the_lines_anywhere(self):
+        log = ("".join(trap(1, 129, "Local Link integrity threshold reached", 30, LEAF2, 2))
+               + line(3, 1, f"mcmr_rcv_join_mgrp: ERR 1B12: validate_more_comp_fields failed from port {N3:#018x} (n3 mlx5_0), sending it")
+               + line(5, 1, "osm_vendor_open_port: ERR 542C: umad_open_port() failed")
+               + line(7, 2, f"drop_mgr_remove_port: Removed port with GUID:{N3:#018x} LID range [23, 23] of node:n3 mlx5_0"))
+        clean = summary(self.report("events", log))
+        for width in range(72, 81, 2):
+            mail = "".join(textwrap.fill(text, width, break_on_hyphens=False) + "\n" for text in log.splitlines())
+            self.assertEqual(summary(self.report("events", mail)), clean, mail)
+
+    def test_an_old_lost_packet_counts_once(self):
+        def lost(second, path):
+            return "".join(line(second, 1, text) for text in (
+                "umad_receiver: ERR 5409: send completed with error (method=0x1 attr=0x11 trans_id=0x1) -- dropping",
+                "umad_receiver: ERR 5411: DR SMP Hop Ptr: 0x0", f"Received SMP on a 2 hop path:\n\t\t\t\tInitial path = {path}",
+                "sm_mad_ctrl_send_err_cb: ERR 3113: MAD completed in error (IB_TIMEOUT)"))
+        events = self.report("events", lost(1, "[0][1][1A]") + lost(5, "0,0,0"), alone=True)
+        self.assertEqual([(row["kind"], row["name"], row["count"]) for row in events], [("timeout", "path 0,1,26", "1"), ("timeout", "", "1")])
+
+    def test_a_notices_gid_may_be_the_group_or_the_port(self):
+        notice = "osm_report_notice: Reporting Generic Notice type:3 num:{} from LID:29 GID:{}"
+        log = (line(1, 2, notice.format(66, GROUP)) + line(3, 2, notice.format(65, "fe80::" + ":".join(re.findall("....", f"{N3:016x}"))))
+               + line(3, 2, f"drop_mgr_remove_port: Removed port with GUID:{N3:#018x} LID range [23, 23] of node:n3 mlx5_0")
+               + trap(6, 128, "Link state change", 29, 0)[0])
+        self.assertEqual(self.report("groups", log)[0]["mgid"], GROUP)
+        self.assertEqual(self.only(self.report("events", log), "link-change")["name"], "leaf1")
+
+    def test_the_performance_managers_codes_get_no_other_errors_advice(self):
+        error, = self.report("events", line(1, 1, "pc_recv_process: PerfMgr: ERR 5415: GUID 0x0000000000abcdef not found in monitored map"))
+        self.assertEqual(error["advice"], "")
+
+    def test_the_journals_doubles_and_syslogs_folds_are_counted_right(self):
+        log = ("Mar 05 10:00:01 n1 OpenSM[7]: Entering MASTER state\nMar 05 10:00:01 n1 opensm[7]: Entering MASTER state\n"
+               "Mar 05 10:00:02 n1 OpenSM[7]: SUBNET UP\nMar 05 10:09:00 n1 OpenSM[7]: message repeated 4 times: [ SUBNET UP]\n"
+               "Mar 05 10:10:00 opensm[7]: Exiting SM\n")
+        self.assertEqual([(row["name"], row["count"], row["last"][11:]) for row in self.report("events", log)],
+                         [("n1 mlx5_0", "1", "10:00:01"), ("n1 mlx5_0", "5", "10:09:00"), ("", "1", "10:10:00")])
+
+    def test_the_content_tells_a_log_from_a_fabric(self):
+        log = self.write("opensm.log", opensm_log())
+        self.assertEqual(rows(log, self.fabric), rows(self.fabric, "--log", log))
+        self.assertEqual(rows("--log", self.fabric, "--log", log), rows(self.fabric, "--log", log))
+        self.assertEqual(rows(log), rows("--no-fabric", "--log", log))
 
     def test_every_form_of_the_file_gives_the_same_events(self):
         log = opensm_log()
@@ -214,6 +268,26 @@ class Transports(LogCase):
                          [("n1", "n2", "ucx", "yes"), ("n1", "n3", "ucx", "yes"), ("n2", "n3", "ucx", "yes")])
         lanes = "[1700000000.1] [n2:1    :0]   ucp_worker.c:1777 UCX  INFO    ep_cfg[1]: tag(sysv/memory tcp/eth0);\n"
         self.assertEqual([pair[:2] for pair in self.pairs(chosen + lanes) if pair[3] == "no"], [("n1", "n2"), ("n2", "n3")])
+
+    def test_ucx_is_judged_by_its_lanes_between_hosts(self):
+        log = "".join(f"[1700000000.1] [{host}:1    :0]   ucp_worker.c:1 UCX  {text}\n" for host, text in [
+            ("n1", "INFO    ucp_context_0 self cfg#0 tag(self/memory rc_mlx5/mlx5_0:1)"),
+            ("n1", "INFO    ucp_context_0 inter-node cfg#1 tag(tcp/ib0)"),
+            ("n2", "WARN  network device 'mlx5_0:1' is not available"), ("n2", "INFO    ucp_context_0 inter-node cfg#1 tag(tcp/ib0)")])
+        pair, = self.pairs(log)
+        self.assertEqual(pair[:4], ("n1", "n2", "ucx", "no"))
+        self.assertIn("'mlx5_0:1' is not available", pair[4])
+        self.assertEqual(self.pairs(log.replace("WARN", "DIAG"))[0][3], "no")
+
+    def test_psm_tells_of_its_failure_in_its_own_way(self):
+        log = "0: n1.538PSM2 no hfi units are active (err=23)\nn2.example.org:pid50: PSM3 can't open nic unit: 0 (err=23)\n"
+        self.assertEqual([(row["kind"], row["name"]) for row in self.report("events", log)],
+                         [("adapter-failed", "n1 mlx5_0"), ("adapter-failed", "n2 mlx5_0")])
+
+    def test_wrapped_lines_and_a_host_named_by_address(self):
+        log = ("> [n1:1] mca: bml: Using vader btl for send to [[7,1],1] on node 10.0.0.1\n"
+               "> [n1:1] mca: bml: Using tcp btl for send to [[7,1],2] on \n> node n2\n")
+        self.assertEqual([pair[:4] for pair in self.pairs(log)], [("n1", "n2", "tcp", "no")])
 
     def test_an_mtl_is_named_with_its_pml(self):
         log = "".join(f"[n{n}:1] mca:base:select:(  mtl) Selected component [psm2]\n[n{n}:1] selected cm best priority 30\n" for n in (1, 2))

@@ -1,11 +1,15 @@
 /* Reads OpenSM's logs and Open MPI's output into a logbook, once or as they grow. */
 #pragma once
 
+#include "fabscope/base/blob.h"
 #include "fabscope/base/error.h"
 #include "fabscope/base/progress.h"
 #include "fabscope/model/store.h"
 
 struct logs;
+
+/* Whether a file that starts with `head` has lines of either. */
+bool logs_recognize(struct bytes head);
 
 /* "-" is standard input. Nothing is read yet. Returns NULL with *err set. */
 struct logs *logs_open(const char *const *paths, size_t count, struct error *err);

@@ -317,6 +317,10 @@ static struct value explain_bypass(struct row *row, struct verdict verdict)
 
 	if (verdict.is_local)
 		snprintf(how, sizeof(how), "; both are on one host");
+	else if (!verdict.uses_fabric && teller->failure)
+		snprintf(how, sizeof(how), "; on %s it uses %s; %s",
+			 logbook_text(book, teller->name), logbook_text(book, teller->carrier),
+			 logbook_text(book, teller->failure));
 	else if (teller->carrier)
 		snprintf(how, sizeof(how), "; on %s it uses %s", logbook_text(book, teller->name),
 			 logbook_text(book, teller->carrier));
