@@ -15,10 +15,11 @@ struct export;
 /* What the panes asked for while the last frame was drawn. */
 struct frame_requests {
 	struct interest interest;
-	int64_t wake_ms;  /* when to draw again at the latest */
-	bool unsettled;	  /* what the last keys asked for is still being worked out */
-	bool imminent;	  /* and may well be there in a moment */
-	int busy_percent; /* of a job worth mentioning, or -1 */
+	int64_t wake_ms;   /* when to draw again at the latest */
+	bool unsettled;	   /* what the last keys asked for is still being worked out */
+	bool imminent;	   /* and may well be there in a moment */
+	bool awaits_fetch; /* a pane cannot show its result until more is read from the fabric */
+	int busy_percent;  /* of a job worth mentioning, or -1 */
 };
 
 struct ui {

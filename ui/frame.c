@@ -52,7 +52,8 @@ static void describe_manager(const struct view *view, struct piece *piece)
 	if (master && master->port != NO_PORT) {
 		snprintf(piece->text, PIECE_SIZE, "SM %s",
 			 fabric_node_name(fabric, fabric_port(fabric, master->port)->node));
-	} else if (view->status.live && fabric->has & DATA_MANAGERS) {
+	} else if (view->status.live && view->status.phase != PHASE_STALLED &&
+		   fabric->has & DATA_MANAGERS) {
 		*piece = (struct piece){ .rank = 1, .alarming = true, .text = "NO SM" };
 	}
 }
@@ -96,7 +97,7 @@ static void draw_pieces(struct pen pen, struct piece *pieces, size_t count)
 	}
 }
 
-static void draw_source(const struct view *view, struct pen pen)
+static void draw_source(const struct ui *ui, struct pen pen)
 {
 	enum {
 		PROGRAM,
@@ -111,18 +112,19 @@ static void draw_source(const struct view *view, struct pen pen)
 		WRITES,
 		PIECES
 	};
+	const struct view *view = ui->view;
 	const struct source_status *status = &view->status;
 	const struct fabric_totals *totals = &view->fabric->totals;
 	struct piece pieces[PIECES] = {
-		[PROGRAM] = { .rank = 2, .text = "fabscope" },
-		[DIALECT] = { .rank = 4 },
+		[PROGRAM] = { .rank = 4, .text = "fabscope" },
+		[DIALECT] = { .rank = 5 },
 		[HOSTS] = { .rank = 1 },
 		[SWITCHES] = { .rank = 1 },
 		[CABLES] = { .rank = 7 },
 		[MANAGER] = { .rank = 6 },
 		[FETCH] = { .rank = 3, .right = true },
 		[AGE] = { .rank = 0, .right = true },
-		[WRITES] = { .rank = 5, .right = true },
+		[WRITES] = { .rank = 2, .right = true },
 	};
 
 	text_copy(pieces[SOURCE].text, PIECE_SIZE, status->name);
@@ -135,7 +137,7 @@ static void draw_source(const struct view *view, struct pen pen)
 	snprintf(pieces[CABLES].text, PIECE_SIZE, "%s cable%s", text_count(totals->links).text,
 		 totals->links == 1 ? "" : "s");
 	describe_manager(view, &pieces[MANAGER]);
-	if (status->fetching && status->fetch_total && status->phase != PHASE_FIRST_SWEEP)
+	if (ui->requests.awaits_fetch && status->fetch_total && status->phase != PHASE_FIRST_SWEEP)
 		snprintf(pieces[FETCH].text, PIECE_SIZE, "fetching %u%%",
 			 (unsigned)MIN(99, status->fetch_done * 100 / status->fetch_total));
 	describe_age(view, &pieces[AGE]);
@@ -369,9 +371,8 @@ void frame_compose(struct ui *ui)
 
 	terminal_begin_frame(&screen.height, &screen.width);
 	begin_requests(ui);
-	draw_source(ui->view, pen_next(&screen));
 
-	struct pen tabs = pen_next(&screen);
+	struct pen source = pen_next(&screen), tabs = pen_next(&screen);
 	struct area lines = area_take_bottom(&screen, 2);
 
 	draw_tabs(ui, &tabs);
@@ -381,6 +382,7 @@ void frame_compose(struct ui *ui)
 	ui->body = screen;
 	draw_pane(ui);
 	export_keep(ui);
+	draw_source(ui, source);
 	messages_announce(ui);
 	if (!ui->dialog || !ui->dialog->has_remark)
 		draw_status(ui, pen_at(lines, 0), !focus_shown);

@@ -335,6 +335,7 @@ static void note_wait(const struct job *job)
 
 	if (job_is_settled(job))
 		return;
+	ui->requests.awaits_fetch |= job->awaits_source;
 	ui_wake_at(ui, clock_ms() + PROGRESS_STEP_MS);
 	if (!job->awaits_source && !job->type->once)
 		ui->requests.unsettled = true;
