@@ -16,10 +16,22 @@ static node_id far_node(const struct fabric *fabric, port_id port)
 	return far == NO_PORT ? NO_NODE : fabric_port(fabric, far)->node;
 }
 
-static bool is_present_switch(const struct fabric *fabric, node_id id)
+/* A switch that is gone keeps its place until another takes its cables. */
+static bool is_placed_switch(const struct fabric *fabric, node_id id)
 {
-	return id != NO_NODE && fabric_node(fabric, id)->type == NODE_SWITCH &&
-	       !fabric_node(fabric, id)->gone;
+	if (id == NO_NODE || fabric_node(fabric, id)->type != NODE_SWITCH)
+		return false;
+	if (!fabric_node(fabric, id)->gone)
+		return true;
+	FOR_EACH_PORT_OF(fabric_node(fabric, id), port)
+		if (fabric_far_end(fabric, port) != NO_PORT)
+			return true;
+	return false;
+}
+
+static bool is_lost_switch(const struct fabric *fabric, node_id id)
+{
+	return fabric_node(fabric, id)->gone && fabric_node(fabric, id)->type == NODE_SWITCH;
 }
 
 /* Marks the hosts, and returns how many of them each switch has. */
@@ -34,7 +46,7 @@ static uint8_t *count_hosts(const struct fabric *fabric, uint8_t *tiers)
 			continue;
 		tiers[id] = TIER_HOSTS;
 		FOR_EACH_PORT_OF(node, port)
-			if (is_present_switch(fabric, far_node(fabric, port)))
+			if (is_placed_switch(fabric, far_node(fabric, port)))
 				hosts[far_node(fabric, port)]++;
 	}
 	return hosts;
@@ -71,7 +83,7 @@ uint8_t *tiers_compute(const struct fabric *fabric)
 		FOR_EACH_PORT_OF(fabric_node(fabric, id), port) {
 			node_id neighbour = far_node(fabric, port);
 
-			if (is_present_switch(fabric, neighbour) && tiers[neighbour] == TIER_NONE) {
+			if (is_placed_switch(fabric, neighbour) && tiers[neighbour] == TIER_NONE) {
 				tiers[neighbour] = (uint8_t)MIN(tiers[id] + 1, TIER_LIMIT - 1);
 				LIST_ADD(&queue, neighbour);
 			}
@@ -79,7 +91,7 @@ uint8_t *tiers_compute(const struct fabric *fabric)
 	}
 	/* Switches with no host in reach. */
 	FOR_EACH_NODE(fabric, id)
-		if (tiers[id] == TIER_NONE && is_present_switch(fabric, id))
+		if (tiers[id] == TIER_NONE && is_placed_switch(fabric, id))
 			tiers[id] = TIER_LEAVES;
 	free(queue.items);
 	free(hosts);
@@ -187,8 +199,11 @@ static void add_cables(struct tier_summary *summary, const struct query *query,
 		struct cable_look look = look_at(query->view, assessor, port);
 
 		bundle_add(tiers[here] == tiers[there] ? &upper->within : &upper->below, &look);
-		member_add(&members[here], &look);
-		member_add(&members[there], &look);
+		/* A lost switch stands out only if its neighbours are not marked too. */
+		if (!is_lost_switch(fabric, there))
+			member_add(&members[here], &look);
+		if (!is_lost_switch(fabric, here))
+			member_add(&members[there], &look);
 		if (fabric_port(fabric, port)->state == STATE_ACTIVE) {
 			summary->active++;
 			summary->asked += counters_reading(query->view->counters, port) != NULL;

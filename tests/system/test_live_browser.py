@@ -40,6 +40,24 @@ class OnIbsim(Case):
         self.lab.console(f"Error {self.net['n00020'].label} 100")
         self.terminal.wait_for(r"no reply for \d+ s", "leaf05 port 4")
 
+    def test_a_lost_leaf_keeps_its_place_and_is_one_finding(self):
+        self.terminal.wait_for("swept")
+        self.lab.console(f"Unlink {self.net['leaf05'].label}")
+        self.terminal.wait_for("8 leaves", "x leaf05", r"switch-gone +leaf05 .*with 4 hosts", absent=["link-down", "x spine"])
+
+    def test_routine_reads_leave_the_first_line_alone(self):
+        self.terminal.keys("2/n00017\rw")
+        self.terminal.wait_for("CLEAN for")
+        lines = []
+
+        def has_watched_a_while():
+            screen = self.terminal.screen()
+            lines.append(screen.splitlines()[0])
+            return re.search(r"CLEAN for ([3-9]|\d\d) s", screen)
+
+        wait_until(has_watched_a_while, self.terminal.screen)
+        self.assertEqual([line for line in lines if "fetching" in line or "read-only" not in line], [])
+
     def test_a_focus_follows_the_fabric(self):
         self.terminal.keys("3fportstate:down\r")
         self.terminal.wait_for("swept", "No cables within the focus")

@@ -141,6 +141,68 @@ static void managers_and_addresses_are_checked(void **state)
 	assert_findings(dataset, "duplicate-lid:1 duplicate-name:0 ");
 }
 
+static void set_gone(struct fabric *fabric, node_id id)
+{
+	fabric_edit_node(fabric, id)->gone = true;
+	FOR_EACH_PORT_OF(fabric_node(fabric, id), port)
+		if (fabric_port(fabric, port)->peer != NO_PORT)
+			fabric_disconnect(fabric, port);
+}
+
+static node_id host_on(const struct dataset *dataset, unsigned number)
+{
+	return fabric_port(dataset->fabric,
+			   fabric_far_end(dataset->fabric, leaf_port(dataset, number)))
+		->node;
+}
+
+static void a_lost_switch_is_one_finding(void **state)
+{
+	struct dataset *dataset = *state;
+
+	for (unsigned number = 1; number <= 6; number++)
+		set_gone(dataset->fabric, host_on(dataset, number));
+	set_gone(dataset->fabric, fabric_port(dataset->fabric, leaf_port(dataset, 1))->node);
+	assert_findings(dataset, "switch-gone:0 ");
+}
+
+static void a_restarted_switch_is_one_finding(void **state)
+{
+	struct dataset *dataset = *state;
+
+	for (unsigned number = 1; number <= 6; number++) {
+		struct port *port = fabric_edit_port(dataset->fabric, leaf_port(dataset, number));
+
+		port->drops = 1;
+		port->changed_ms = dataset->counters->baseline_ms + 1;
+		if (number == 2)
+			assert_findings(dataset, "link-bounced:1 link-bounced:2 ");
+	}
+	assert_findings(dataset, "switch-bounced:0 ");
+}
+
+static void a_host_that_lost_its_port_to_another_is_found(void **state)
+{
+	struct dataset *dataset = *state;
+	port_id moved = fabric_port(dataset->fabric, leaf_port(dataset, 1))->peer;
+
+	set_gone(dataset->fabric, host_on(dataset, 2));
+	assert_findings(dataset, "link-down:2 ");
+	fabric_connect(dataset->fabric, leaf_port(dataset, 2), moved);
+	assert_findings(dataset, "displaced:0 ");
+}
+
+static void nothing_is_blamed_on_a_fabric_that_we_cannot_reach(void **state)
+{
+	struct dataset *dataset = *state;
+
+	dataset->fabric->has |= DATA_MANAGERS;
+	FOR_EACH_NODE(dataset->fabric, id)
+		fabric_edit_node(dataset->fabric, id)->silent_since_ms = start_ms;
+	dataset->status.phase = PHASE_STALLED;
+	assert_findings(dataset, "cut-off:0 ");
+}
+
 static void assert_verdict(struct watch *watch, struct dataset *dataset, int second,
 			   enum verdict verdict, const char *words)
 {
@@ -214,6 +276,10 @@ int main(void)
 		ON_TREE(what_holds_for_most_links_is_one_finding),
 		ON_TREE(a_link_is_judged_by_its_siblings_but_a_split_is_no_fault),
 		ON_TREE(managers_and_addresses_are_checked),
+		ON_TREE(a_lost_switch_is_one_finding),
+		ON_TREE(a_restarted_switch_is_one_finding),
+		ON_TREE(a_host_that_lost_its_port_to_another_is_found),
+		ON_TREE(nothing_is_blamed_on_a_fabric_that_we_cannot_reach),
 		ON_TREE(a_watch_follows_a_cable_through_a_reseat),
 		ON_TREE(a_saturated_counter_is_never_called_clean),
 	};

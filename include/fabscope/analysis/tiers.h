@@ -7,7 +7,7 @@ enum { TIER_HOSTS, TIER_LEAVES, TIER_LIMIT = 8, TIER_NONE = 0xff };
 
 /*
  * A byte a node, for the caller to free: TIER_HOSTS for what is not a switch, and for a switch one
- * more than the tier below it, but under TIER_LIMIT. Aggregation nodes, and switches that are gone,
+ * more than the tier below it, but under TIER_LIMIT. Aggregation nodes, and replaced switches,
  * are TIER_NONE. Pulled cables still count, so that a fault does not reshape the fabric.
  */
 uint8_t *tiers_compute(const struct fabric *fabric);

@@ -1,4 +1,6 @@
 /* Findings about one cable's counters and state. */
+#include <stdlib.h>
+
 #include "fabscope/analysis/inventory.h"
 #include "fabscope/analysis/link_rates.h"
 #include "fabscope/base/clock.h"
@@ -54,10 +56,62 @@ static void check_state(struct findings *findings, port_id id)
 	}
 }
 
+static bool went_down(enum trouble_kind kind)
+{
+	return kind == TROUBLE_FLAPPING || kind == TROUBLE_PULLED || kind == TROUBLE_BOUNCED;
+}
+
+/* Whether half of a switch's cables bounced, as when it restarts. */
+static bool has_restarted(const struct fabric *fabric, node_id id, unsigned bounced)
+{
+	unsigned cables = 0;
+
+	if (bounced < FEWEST_TO_FOLD || fabric_node(fabric, id)->type != NODE_SWITCH)
+		return false;
+	FOR_EACH_PORT_OF(fabric_node(fabric, id), port)
+		cables += fabric_port(fabric, port)->peer != NO_PORT;
+	return bounced * 2 >= cables;
+}
+
+static void add_bounces(struct findings *findings, const struct trouble *bounces, size_t count)
+{
+	const struct fabric *fabric = findings->fabric;
+	uint16_t *counts = xcalloc(fabric->node_count, sizeof(*counts));
+	struct finding finding = { .kind = "switch-bounced",
+				   .severity = TONE_WARNING,
+				   .rank = TROUBLE_BOUNCED,
+				   .port = NO_PORT,
+				   .advice =
+					   "Unless it was restarted on purpose, check its power" };
+
+	for (size_t i = 0; i < count; i++) {
+		const struct port *port = fabric_port(fabric, bounces[i].port);
+
+		counts[port->node]++;
+		counts[fabric_port(fabric, port->peer)->node]++;
+	}
+	FOR_EACH_NODE(fabric, id) {
+		finding.node = id;
+		if (has_restarted(fabric, id, counts[id]))
+			findings_add(findings, finding, "%u of its links went down and came back",
+				     counts[id]);
+		else
+			counts[id] = 0;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct port *port = fabric_port(fabric, bounces[i].port);
+
+		if (!counts[port->node] && !counts[fabric_port(fabric, port->peer)->node])
+			add_trouble(findings, bounces[i]);
+	}
+	free(counts);
+}
+
 void check_cables(struct findings *findings)
 {
 	const struct query *query = findings->query;
 	const struct fabric *fabric = findings->fabric;
+	LIST(struct trouble) bounces = { 0 };
 
 	FOR_EACH_PORT(fabric, id) {
 		const struct port *port = fabric_port(fabric, id);
@@ -69,9 +123,17 @@ void check_cables(struct findings *findings)
 			continue;
 
 		struct troubles troubles = cable_troubles(query->view, query->thresholds, id);
+		enum trouble_kind damage = troubles.damage.kind;
 
-		add_trouble(findings, troubles.damage);
-		add_trouble(findings, troubles.congestion);
+		if (damage == TROUBLE_BOUNCED && port->peer != NO_PORT)
+			LIST_ADD(&bounces, troubles.damage);
+		else if (damage != TROUBLE_PULLED || !loss_explains_cable(fabric, id))
+			add_trouble(findings, troubles.damage);
+		/* A link that is down discards what is sent to it. */
+		if (troubles.congestion.kind != TROUBLE_DISCARDS || !went_down(damage))
+			add_trouble(findings, troubles.congestion);
 		check_state(findings, id);
 	}
+	add_bounces(findings, bounces.items, bounces.count);
+	free(bounces.items);
 }

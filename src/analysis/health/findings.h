@@ -13,6 +13,8 @@ enum {
 	RANK_DUPLICATE_NAME = TROUBLE_NONE,
 };
 
+enum { FEWEST_TO_FOLD = 4 };
+
 struct finding {
 	const char *kind, *advice; /* constants */
 	enum tone severity;
@@ -35,6 +37,11 @@ struct findings {
 __attribute__((format(printf, 3, 4))) void
 findings_add(struct findings *findings, struct finding finding, const char *format, ...);
 
+/* Whether the source cannot reach the fabric. If so, that is the one finding worth making. */
+bool check_cut_off(struct findings *findings);
+void check_losses(struct findings *findings);
+/* Whether check_losses() speaks for this pulled cable. */
+bool loss_explains_cable(const struct fabric *fabric, port_id port);
 void check_cables(struct findings *findings);
 void check_rates(struct findings *findings);
 void check_subnet(struct findings *findings);

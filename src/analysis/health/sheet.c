@@ -8,8 +8,6 @@
 #include "fabscope/analysis/health.h"
 #include "findings.h"
 
-enum { FEWEST_TO_FOLD = 4 };
-
 void findings_add(struct findings *findings, struct finding finding, const char *format, ...)
 {
 	const struct selection *focus = findings->query->focus;
@@ -91,9 +89,12 @@ static int build(struct sheet *sheet, const struct query *query, struct error *e
 
 	(void)err;
 	*findings = (struct findings){ .query = query, .fabric = query->view->fabric };
-	check_cables(findings);
-	check_rates(findings);
-	check_subnet(findings);
+	if (!check_cut_off(findings)) {
+		check_losses(findings);
+		check_cables(findings);
+		check_rates(findings);
+		check_subnet(findings);
+	}
 	findings->query = NULL;
 	sort_items(findings->all.items, findings->all.count, sizeof(struct finding),
 		   compare_findings, (void *)findings->fabric);
