@@ -14,14 +14,14 @@ struct memo;
 struct query {
 	const struct view *view;
 	const struct thresholds *thresholds;
-	const struct selection *focus; /* -F */
+	const struct selection *focus;		      /* -F */
 	const struct selection *source, *destination; /* -S, -D */
-	const struct view *against; /* --against */
-	const struct plan *plan; /* -T */
-	int detail; /* -d */
+	const struct view *against;		      /* --against */
+	const struct plan *plan;		      /* -T */
+	int detail;				      /* -d */
 	bool exact_focus; /* -L: not the neighbours of the focused ports too */
-	node_id node; /* for sheets about one node or port, */
-	port_id port; /* such as a switch's table or a cable's users */
+	node_id node;	  /* for sheets about one node or port, */
+	port_id port;	  /* such as a switch's table or a cable's users */
 	struct progress *progress;
 	struct memo *memo; /* where slow results outlast the query */
 	/*

@@ -15,7 +15,7 @@ enum value_kind {
 	VALUE_UNSUPPORTED,
 	VALUE_UNANSWERED,
 	VALUE_SATURATED, /* `uint` is a lower bound */
-	VALUE_CLEARED, /* likewise */
+	VALUE_CLEARED,	 /* likewise */
 };
 
 /* How a cell or row should strike the eye. The text always says it too. */
@@ -33,13 +33,13 @@ struct value {
 enum show {
 	SHOW_TEXT,
 	SHOW_NUMBER, /* 1944 */
-	SHOW_COUNT, /* 1,944 */
+	SHOW_COUNT,  /* 1,944 */
 	SHOW_CHANGE, /* +1,944 */
 	SHOW_GUID,
 	SHOW_BYTE_RATE, /* a real, bytes a second: 12.1 GB/s */
-	SHOW_RATE, /* a real, a second: 4.2k/s */
-	SHOW_PERCENT, /* a real, 0 to 100 */
-	SHOW_TIME, /* ms since the epoch */
+	SHOW_RATE,	/* a real, a second: 4.2k/s */
+	SHOW_PERCENT,	/* a real, 0 to 100 */
+	SHOW_TIME,	/* ms since the epoch */
 };
 
 enum { CELL_SIZE = 512 };
@@ -63,7 +63,7 @@ struct field {
 	const char *help;
 	enum show show;
 	unsigned width; /* columns that usually suffice in a pane; text may get more */
-	int argument; /* lets one getter serve many fields */
+	int argument;	/* lets one getter serve many fields */
 	struct value (*get)(struct row *row, const struct field *field);
 	/* Optional: false where the field means nothing, as without a plan or in one dialect. */
 	bool (*applies)(const struct query *query, const struct field *field);

@@ -5,7 +5,7 @@
 
 /* A field's place as one constant, so that it can name an enumerator and fold at compile time. */
 #define BITS(first_bit, width) ((first_bit) << 11 | (width))
-#define BYTES(first_byte, size) BITS((first_byte) * 8, (size) * 8)
+#define BYTES(first_byte, size) BITS((first_byte)*8, (size)*8)
 /* Bits [high-low] of the `size`-byte integer at `first_byte`, bit 0 being the least significant. */
 #define BITS_IN(first_byte, size, high, low)                                                       \
 	BITS(((first_byte) + (size)) * 8 - 1 - (high), (high) - (low) + 1)

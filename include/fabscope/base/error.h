@@ -3,7 +3,7 @@
 
 enum error_kind {
 	ERROR_FAILED, /* exit status 1 */
-	ERROR_USAGE, /* exit status 2 */
+	ERROR_USAGE,  /* exit status 2 */
 	ERROR_CANCELLED,
 };
 

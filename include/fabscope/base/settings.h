@@ -32,7 +32,7 @@ const struct setting *settings_find(const struct settings *settings, const char 
 const char *settings_text(const struct settings *settings, const char *section, const char *key,
 			  const char *fallback);
 /* "ORIGIN: [section] key: message". Returns -1. */
-__attribute__((format(printf, 3, 4))) int
-setting_error(const struct setting *setting, struct error *err, const char *format, ...);
+__attribute__((format(printf, 3, 4))) int setting_error(const struct setting *setting,
+							struct error *err, const char *format, ...);
 /* `name` in the user's fabscope folder, for the caller to free. NULL if there is no home. */
 char *settings_user_path(const char *name);

@@ -24,7 +24,7 @@ enum subsystem {
 
 enum verbose_level {
 	LEVEL_NONE = 0,
-	LEVEL_WARN = 10, /* the default: something that the user should know */
+	LEVEL_WARN = 10,   /* the default: something that the user should know */
 	LEVEL_CHOICE = 20, /* what was used, what was not, and why */
 	LEVEL_INFO = 40,
 	LEVEL_DEBUG = 80,

@@ -10,9 +10,9 @@ enum { JOURNAL_LIMIT = 64 * 1024 }; /* older entries are dropped */
 
 /* A link's change is one entry, at either end. */
 enum journal_kind {
-	JOURNAL_LINK_DOWN, /* `peer` and `old_rate` are what it had */
-	JOURNAL_LINK_UP, /* `old_peer` and `old_rate` are what it had last, if anything */
-	JOURNAL_LINK_RATE, /* width or speed changed with no drop seen */
+	JOURNAL_LINK_DOWN,  /* `peer` and `old_rate` are what it had */
+	JOURNAL_LINK_UP,    /* `old_peer` and `old_rate` are what it had last, if anything */
+	JOURNAL_LINK_RATE,  /* width or speed changed with no drop seen */
 	JOURNAL_LINK_STATE, /* between init, armed and active: `before`, `after` */
 	JOURNAL_NODE_NEW,
 	JOURNAL_NODE_GONE,
@@ -20,7 +20,7 @@ enum journal_kind {
 	JOURNAL_NODE_SILENT,
 	JOURNAL_NODE_ANSWERS,
 	JOURNAL_NODE_RENAMED,
-	JOURNAL_LID, /* `before`, `after` */
+	JOURNAL_LID,	 /* `before`, `after` */
 	JOURNAL_MANAGER, /* `before`, `after`: enum manager_state */
 	JOURNAL_COUNTERS_CLEARED,
 	JOURNAL_KIND_COUNT

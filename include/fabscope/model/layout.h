@@ -10,13 +10,13 @@ enum layout_show {
 	LAYOUT_DECIMAL,
 	LAYOUT_HEX,
 	LAYOUT_TEXT,
-	LAYOUT_BYTES, /* wider than 64 bits, in hex */
+	LAYOUT_BYTES,  /* wider than 64 bits, in hex */
 	LAYOUT_SECRET, /* a management key: never shown */
 };
 
 struct layout_field {
 	const char *name; /* the specification's */
-	unsigned place; /* from BITS() */
+	unsigned place;	  /* from BITS() */
 	enum layout_show show;
 	/* Optional: writes what the value means, such as "1x, 4x". */
 	void (*explain)(uint64_t value, char *buffer, size_t size);

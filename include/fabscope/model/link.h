@@ -44,8 +44,8 @@ enum speed {
 };
 
 struct rate {
-	uint8_t width; /* lanes; 0 if down or unknown */
-	uint8_t speed; /* enum speed */
+	uint8_t width;	    /* lanes; 0 if down or unknown */
+	uint8_t speed;	    /* enum speed */
 	uint16_t raw_speed; /* the wire's bits, only for SPEED_UNNAMED */
 };
 
@@ -55,15 +55,15 @@ struct rate_set {
 };
 
 const char *dialect_name(enum dialect dialect);
-const char *port_state_name(enum port_state state); /* "active" */
+const char *port_state_name(enum port_state state);	    /* "active" */
 const char *physical_state_name(enum physical_state state); /* "polling" */
-const char *speed_name(enum speed speed); /* "EDR"; "" for SPEED_NONE */
+const char *speed_name(enum speed speed);		    /* "EDR"; "" for SPEED_NONE */
 /* Any case. SPEED_NONE if it is not a name. */
 enum speed speed_from_name(const char *name);
 
 struct short_text rate_width_text(struct rate rate); /* "4x", or "" */
 struct short_text rate_speed_text(struct rate rate); /* "EDR", "0x10" if unnamed, or "" */
-struct short_text rate_text(struct rate rate); /* "4x EDR", or "" */
+struct short_text rate_text(struct rate rate);	     /* "4x EDR", or "" */
 /* Payload bytes a second in one direction, after line coding. 0 if unknown. */
 double rate_bytes_per_second(struct rate rate);
 /* The best that both sets hold; a part is 0 where they share nothing. */

@@ -5,14 +5,14 @@
 #pragma once
 
 enum port_record {
-	PORT_INFO, /* PortInfo. A live port's M_Key is zeroed before it is stored */
-	PORT_VENDOR_INFO, /* Mellanox ExtendedPortInfo */
+	PORT_INFO,	     /* PortInfo. A live port's M_Key is zeroed before it is stored */
+	PORT_VENDOR_INFO,    /* Mellanox ExtendedPortInfo */
 	PORT_CABLE_IDENTITY, /* the module's memory from address 128 */
 	PORT_CABLE_MONITORS, /* the module's memory from address 0 */
-	PORT_BEACON, /* LedInfo */
-	PORT_DOWN_LOG, /* the SA's link-down log */
-	PORT_PKEYS, /* big-endian keys */
-	PORT_SL_TO_VL, /* InfiniBand; on a switch, one table per input port */
+	PORT_BEACON,	     /* LedInfo */
+	PORT_DOWN_LOG,	     /* the SA's link-down log */
+	PORT_PKEYS,	     /* big-endian keys */
+	PORT_SL_TO_VL,	     /* InfiniBand; on a switch, one table per input port */
 	PORT_SL_TO_SC,
 	PORT_SC_TO_SL,
 	PORT_SC_TO_SC,
@@ -24,7 +24,7 @@ enum port_record {
 	PORT_CONGESTION_TABLE, /* Omni-Path: the index limit in 2 bytes, then any entries */
 	/* Text */
 	PORT_CAGE_LABEL, /* as printed on the switch: 1/1/2 */
-	PORT_DETAILS, /* this and the rest come from a plan; a cable's are on both its ends */
+	PORT_DETAILS,	 /* this and the rest come from a plan; a cable's are on both its ends */
 	PORT_MANAGER_DETAILS,
 	PORT_LINK_DETAILS,
 	PORT_CABLE_LABEL,
@@ -43,20 +43,21 @@ enum node_record {
 	NODE_IO_CONTROLLERS,
 	NODE_IO_SERVICES,
 	/* Text */
-	NODE_ALIAS, /* from a node name map */
-	NODE_DETAILS, /* from a plan */
+	NODE_ALIAS,	  /* from a node name map */
+	NODE_DETAILS,	  /* from a plan */
 	NODE_CHANGE_MARK, /* not text: see analysis/marks.h */
 	NODE_RECORD_COUNT
 };
 
 /* Each is an array. */
 enum fabric_record {
-	FABRIC_MANAGERS, /* struct manager */
-	FABRIC_GROUP_MEMBERS, /* MCMemberRecords; a group with no known member has a zero port GID */
+	FABRIC_MANAGERS,	/* struct manager */
+	FABRIC_GROUP_MEMBERS,	/* MCMemberRecords; a group with no known member has a zero port GID
+				 */
 	FABRIC_VIRTUAL_FABRICS, /* VFInfoRecords */
-	FABRIC_QUARANTINED, /* QuarantinedNodeRecords */
-	FABRIC_PATHS, /* the PathRecords that were asked for */
-	FABRIC_PLAN_SUMMARY, /* these three: see analysis/marks.h */
+	FABRIC_QUARANTINED,	/* QuarantinedNodeRecords */
+	FABRIC_PATHS,		/* the PathRecords that were asked for */
+	FABRIC_PLAN_SUMMARY,	/* these three: see analysis/marks.h */
 	FABRIC_CHANGE_SUMMARY,
 	FABRIC_EARLIER_ERRORS,
 	FABRIC_RECORD_COUNT
@@ -79,7 +80,7 @@ enum data {
 	DATA_VIRTUAL_FABRICS = 1 << 12,
 	DATA_QUARANTINE = 1 << 13,
 	DATA_DOWN_LOG = 1 << 14,
-	DATA_DOWN_PORTS = 1 << 15, /* details and counters of ports without a link, as -A */
+	DATA_DOWN_PORTS = 1 << 15,   /* details and counters of ports without a link, as -A */
 	DATA_PATH_RECORDS = 1 << 16, /* the SA's, for the paths that are asked for */
 	DATA_ROUTES = DATA_LINEAR | DATA_MULTICAST | DATA_PORT_GROUPS,
 	DATA_ALL = (1 << 17) - 1,

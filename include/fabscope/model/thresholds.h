@@ -5,7 +5,7 @@
 
 struct thresholds {
 	uint64_t limits[COUNTER_COUNT]; /* 0: not checked. Data is in the dialect's words */
-	unsigned link_quality; /* a quality below this is flagged; 0: not checked */
+	unsigned link_quality;		/* a quality below this is flagged; 0: not checked */
 	unsigned lanes_down;
 	bool or_equal; /* a count that equals its limit is over it */
 };
