@@ -1,5 +1,4 @@
-/* The rows in view, formatted once for as long as their listing lasts. The browser's thread only.
- */
+/* The rows in view, formatted once for the life of their listing. The browser's thread only. */
 #pragma once
 
 #include "columns.h"

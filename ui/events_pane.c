@@ -1,5 +1,4 @@
-/* The timeline, and the two other things that logs tell: multicast groups and a job's transports.
- */
+/* The timeline, and what else logs tell: multicast groups and a job's transports. */
 #include <stdlib.h>
 #include <string.h>
 

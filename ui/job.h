@@ -17,8 +17,8 @@ struct job_type {
 	/* Too slow to follow every change: it runs again for a new argument, focus or refresh. */
 	bool once;
 	bool self_contained; /* the result does not point into the view, so job_view() is NULL */
-	bool unscoped; /* it is given no focus and no ends, and does not follow them or the detail
-			*/
+	/* It is given no focus and no ends, and does not follow them or the detail. */
+	bool unscoped;
 };
 
 struct job;

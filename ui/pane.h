@@ -66,18 +66,15 @@ struct pane_type {
 	bool (*act)(struct pane *pane, enum action action);
 	/* Likewise, for a click at this place on the screen. */
 	bool (*click)(struct pane *pane, int row, int column);
-	/* What Enter, w, s, d and the like apply to. The default is the table's row, or `subject`.
-	 */
+	/* What Enter, w, s, d and the like apply to. By default the table's row, or `subject`. */
 	struct subject (*cursor)(struct pane *pane);
-	/* After drawing: adds what should be fetched and kept fresh. Tables and jobs add their own.
-	 */
+	/* After drawing: adds what to fetch and keep fresh. Tables and jobs add their own. */
 	void (*want)(struct pane *pane, struct interest *interest);
 	/* Search, help and quit are added for every pane. */
 	void (*hints)(struct pane *pane, struct hints *hints);
 	/* The line above the keys, unless there is a message. The default is the table's. */
 	void (*status)(struct pane *pane, struct pen *pen);
-	/* All the text for `e`, for the caller to free. The default is the table, or the drawing.
-	 */
+	/* All the text for `e`, for the caller to free. By default the table, or the drawing. */
 	char *(*export_text)(struct pane *pane);
 };
 

@@ -15,14 +15,14 @@ struct table_spec {
 	 * left out.
 	 */
 	const char *columns;
-	const char *sort;    /* a key, after "-" for descending; NULL keeps the sheet's order */
-	const char *noun;    /* what the rows are: "cables" */
-	const char *empty;   /* what to say without rows, if the sheet has no note */
-	unsigned needs;	     /* as job_set_needs() */
-	bool once;	     /* as in struct job_type */
-	bool unfocused;	     /* the focus does not narrow it */
-	bool searches_names; /* only names, GUIDs, LIDs and labels, and not the text of its columns
-			      */
+	const char *sort;  /* a key, after "-" for descending; NULL keeps the sheet's order */
+	const char *noun;  /* what the rows are: "cables" */
+	const char *empty; /* what to say without rows, if the sheet has no note */
+	unsigned needs;	   /* as job_set_needs() */
+	bool once;	   /* as in struct job_type */
+	bool unfocused;	   /* the focus does not narrow it */
+	/* Only names, GUIDs, LIDs and labels, and not the text of its columns. */
+	bool searches_names;
 	bool follows_end; /* the cursor starts on the last row, and stays last until it is moved */
 };
 
@@ -32,8 +32,7 @@ void table_free(struct table *table); /* accepts NULL */
 /* Changes what is listed. Free if both are as before. */
 void table_show(struct table *table, const struct table_spec *spec, struct subject subject);
 
-/* For a draw that needs the rows or the cursor before it calls table_draw(), which does this too.
- */
+/* For a draw that needs the rows or the cursor before table_draw(), which does this too. */
 void table_keep(struct table *table);
 /* Titles, rows, and progress or a notice while there are none. Asks for the rows' ports. */
 void table_draw(struct table *table, struct area area);
@@ -43,8 +42,7 @@ void table_draw_status(const struct table *table, struct pen *pen);
 bool table_act(struct table *table, enum action action);
 bool table_click(struct table *table, int row, int column);
 
-/* The rows that the search left, in the order shown. NULL until built; lasts until the next draw.
- */
+/* The rows that the search left, in the order shown, until the next draw. NULL until built. */
 const struct sheet *table_sheet(const struct table *table);
 /* Readies *row for the row under the cursor. False if there is none. */
 bool table_cursor(const struct table *table, struct row *row);

@@ -84,8 +84,7 @@ static unsigned compare_end(const struct verifier *verifier, struct verdict_end 
 
 	if (wanted->type && wanted->type != node->type)
 		end->mismatches |= MISMATCH_TYPE;
-	/* A sheet's names and numbers are loose, and have served their purpose in finding the port.
-	 */
+	/* A sheet's names and numbers are loose, and serve only to find the port. */
 	if (verifier->plan->typed_by_hand)
 		return end->mismatches;
 	if (wanted->node_guid && wanted->node_guid != node->guid)

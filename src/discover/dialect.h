@@ -52,8 +52,7 @@ struct ask {
 
 	/* Optional: asked just before sending; false drops the MAD. */
 	bool (*needed)(struct job *job, const struct ask *ask);
-	/* The status was 0. Return false, having stored nothing, for nonsense: it is asked again.
-	 */
+	/* The status was 0. For nonsense, store nothing and return false: it is asked again. */
 	bool (*on_reply)(struct job *job, const struct ask *ask, struct bytes payload);
 	/* Any other status. Without this handler, a refusal fails the job unless it is optional. */
 	void (*on_refusal)(struct job *job, const struct ask *ask, unsigned status);
@@ -110,7 +109,9 @@ static inline bool ask_arrived(const struct ask *ask, unsigned local_port)
 void job_store_part(struct job *job, port_id port, enum port_record kind, size_t size,
 		    size_t offset, struct bytes part);
 
-/* The same for a module's memory, by its address. No data forgets that page and what rests on it.
+/*
+ * The same for a module's memory, by its address. No data forgets that page and what
+ * rests on it.
  */
 void job_store_module(struct job *job, port_id port, size_t address, struct bytes part);
 /* A switch ignores what is beyond `table_size`, whatever it holds. `entries` may be NULL. */
@@ -136,8 +137,7 @@ struct sa_table job_sa_table(struct job *job, struct bytes payload, size_t recor
 /* What a dialect reports. Records and tables it stores itself, with calls that ignore no change. */
 
 struct port_news {
-	/* A copy of the port with state, physical, rate, sets, lanes, lid and lmc brought up to
-	 * date. */
+	/* A copy of the port with its state, physical, rate, sets, lanes, lid and lmc updated. */
 	struct port port;
 	uint64_t neighbor_guid; /* 0 if the port does not say */
 	uint8_t neighbor_number;
@@ -195,8 +195,7 @@ struct dialect_ops {
 	 * Forwarding tables are asked only of switches.
 	 */
 	job_step *fetch_node;
-	/* job->data is one bit of fabric_data. Groups, path records and I/O units are common
-	 * code's. */
+	/* job->data is one bit of fabric_data. Common code reads groups, paths and I/O units. */
 	job_step *fetch_fabric;
 	/* Whether the end port's PortInfo announces device management. */
 	bool (*has_io_unit)(const void *port_info);

@@ -178,8 +178,7 @@ static void end_explore(struct job *job)
 
 	if (job->failed && site->reached)
 		site->partial |= DATA_PORT_INFO;
-	/* An adapter's ports turn up one by one, and its records may have been read without this.
-	 */
+	/* An adapter's ports turn up one by one, and its records may predate this one. */
 	if (job_node(job)->type != NODE_SWITCH && job_node(job)->port_count > 1) {
 		site->fetched = 0;
 		site->fetch_outdated = site->running & 1U << LANE_FETCH;

@@ -119,8 +119,7 @@ static void make_up_guid(const struct known *known, const struct sighting *sight
 		if (!far->port_guid)
 			far->port_guid = node->guid;
 	} else {
-		/* Without LIDs, hosts of one factory name differ only in where they are plugged in.
-		 */
+		/* Without LIDs, hosts of one factory name differ only in their far ends. */
 		far->port_guid = made_up_guid(far->lid ? key_of_node(far)
 						       : key_of_cable(&sighting->near, far) ^
 								 sighting->near.port_guid);

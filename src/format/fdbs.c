@@ -10,8 +10,8 @@
 struct reader {
 	uint32_t table; /* in draft->tables */
 	bool multicast;
-	bool in_private_table; /* adaptive routing's further tables, which packets do not start in
-				*/
+	/* Adaptive routing's further tables, which packets do not start in. */
+	bool in_private_table;
 };
 
 static bool scan_heading(char *at, bool *multicast, uint64_t *guid)

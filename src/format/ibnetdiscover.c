@@ -132,8 +132,7 @@ static int read_value(struct reader *reader, const struct draft *draft, enum key
 	reader->record_pending = true;
 	if (!scan_hex(&at, &reader->values[key]) || is_letter(*at))
 		return error_at(draft->at, err, "%s= needs a hexadecimal number", key_names[key]);
-	/* ibdiagnet puts the chassis in both places, so one that repeats the first tells nothing.
-	 */
+	/* ibdiagnet puts the chassis in both places, so a repeat of the first tells nothing. */
 	if (key == KEY_SWITCH && scan_char(&at, '(') && scan_hex(&at, &reader->switch_port_guid) &&
 	    reader->switch_port_guid == reader->values[key])
 		reader->switch_port_guid = 0;

@@ -14,8 +14,7 @@ struct tail {
 	struct input *input; /* which undoes gzip; NULL once it has reached the end */
 	bool is_file;
 	time_t modified;
-	/* A file that was emptied may have grown past our place since, but it starts differently.
-	 */
+	/* An emptied file may have grown past our place since, but it starts differently. */
 	char head[TAIL_HEAD_SIZE];
 	size_t head_size;
 };

@@ -60,8 +60,7 @@ void ib_encode_node(void *info, const struct fabric *fabric, port_id arrival)
 	bits_set(info, IB_NODE_VENDOR_ID, node->vendor_id);
 }
 
-/* The later speed fields are reserved, and may hold anything, unless a capability announces them.
- */
+/* The later speed fields may hold anything, unless a capability announces them. */
 static unsigned valid_speed_fields(struct ib_port_source source)
 {
 	const void *owner = source.switch_info ? source.switch_info : source.info;

@@ -71,8 +71,7 @@ struct short_text speed_word(struct rate rate);
 struct short_text rate_code_word(enum dialect dialect, unsigned code);
 /* 4.096 us times 2 to this power, in 7 columns: "  67 ms". */
 struct short_text timeout_word(unsigned exponent);
-/* Such sets as their _Int elements have them: the wire's bits, but the verbs' for InfiniBand
- * speeds. */
+/* The sets as _Int elements have them: the wire's bits, but the verbs' for InfiniBand speeds. */
 unsigned widths_number(enum dialect dialect, uint16_t widths);
 unsigned speeds_number(enum dialect dialect, uint16_t speeds);
 /* NodeType and NodeType_Int. */
@@ -99,8 +98,7 @@ void print_selection(struct printer *printer, unsigned indent, const char *lead,
 void put_selection(struct printer *printer, const struct selection *selection);
 /* <Node id> with GUID, type and name, left open. */
 void open_node_brief(struct printer *printer, node_id id);
-/* Ends a line with "0xGUID SW name", and puts a plan's details below, 4 columns in from `indent`.
- */
+/* Ends a line with "0xGUID SW name". A plan's details go below, 4 columns in from `indent`. */
 void print_node_brief(struct printer *printer, unsigned indent, node_id id);
 
 /* link_pieces.c. `detail` is 0 for the bare line, and grows as -d does in -o links from -d 1. */

@@ -17,8 +17,8 @@ struct sim_request {
 	const uint8_t *mad; /* at least a common header */
 	size_t size;
 	struct mad_address to;
-	port_id arrival; /* the physical port by which it came in; a switch's port 0 if from within
-			  */
+	/* The physical port by which it came in; a switch's port 0 if from within. */
+	port_id arrival;
 };
 
 struct sim_reply {

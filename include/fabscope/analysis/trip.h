@@ -58,9 +58,9 @@ enum trip_way { TRIP_OUT, TRIP_BACK, TRIP_WAYS };
 struct trip {
 	port_id senders[TRIP_WAYS];
 	struct route ways[TRIP_WAYS];
-	bool arrives;		    /* both ways */
-	size_t unshared[TRIP_WAYS]; /* links that the other way does not cross; 0 unless it arrives
-				     */
+	bool arrives; /* both ways */
+	/* Links that the other way does not cross; 0 unless it arrives. */
+	size_t unshared[TRIP_WAYS];
 	struct trip_hop {
 		enum trip_way way;
 		size_t position;

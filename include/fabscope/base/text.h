@@ -43,8 +43,7 @@ bool text_to_uint(const char *text, uint64_t max, uint64_t *value);
 
 enum { GUID_DIGITS = 16 };
 
-/* Reads hex digits, with any colons among them. Returns how many; 0 if it is not a GUID or part of
- * one. */
+/* Up to GUID_DIGITS hex digits, with any colons among them. Returns how many, or 0. */
 unsigned text_to_guid_digits(const char *text, uint64_t *value);
 
 /* Returned by value, so that `text_count(n).text` can be a printf argument. */

@@ -1,5 +1,4 @@
-/* The fabric's multicast groups and subnet managers, in the order that reports list them. Any
- * thread. */
+/* Multicast groups and subnet managers, in the order that reports list them. Any thread. */
 #pragma once
 
 #include "fabscope/model/fabric.h"

@@ -16,8 +16,7 @@ enum {
 	IB_SM_INFO_SIZE = 21,
 	IB_VENDOR_INFO_SIZE = 16,
 	IB_LED_INFO_SIZE = 4,
-	/* A nibble an SL, SL 0 first. An exit port of a switch has one for each input port from 0.
-	 */
+	/* A nibble an SL, SL 0 first. A switch's exit has one for each input port from 0. */
 	IB_SL_TO_VL_SIZE = 8,
 	/* 64 low-priority entries, then 64 high. PortInfo says how many of each are real. */
 	IB_VL_ARBITRATION_SIZE = 256,

@@ -318,6 +318,8 @@ const char *opa_init_reason_name(unsigned reason);
 const char *opa_port_type_name(unsigned type);
 /* Why the port is offline, or held back by the manager. NULL if it does not say. */
 const char *opa_inactive_reason(const struct fabric *fabric, port_id port);
-/* Why a link went down, from both ends' reasons: "reboot", "neighbour: reboot". Returns `buffer`.
+/*
+ * Why a link went down, from both ends' reasons: "reboot", "neighbour: reboot".
+ * Returns `buffer`.
  */
 char *opa_down_describe(unsigned reason, unsigned neighbor_reason, char *buffer, size_t size);

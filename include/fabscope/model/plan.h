@@ -50,8 +50,8 @@ static inline struct plan_port plan_node_as_port(const struct plan_node *node)
 struct plan {
 	const char *file;
 	bool external_only; /* it has an <ExternalLinkSummary> */
-	bool typed_by_hand; /* a sheet: names may be in any case, and be just a host's or a switch's
-			     */
+	/* A sheet: names may be in any case, and be just a host's or a switch's. */
+	bool typed_by_hand;
 	LIST(struct plan_link) links;
 	LIST(struct plan_node) nodes;
 	LIST(struct plan_port) managers;
@@ -72,8 +72,10 @@ struct plan_place {
 	port_id port;
 };
 
-/* A plan resolved against one generation. Arrays run beside the plan's; they hold NO_NODE and
- * NO_PORT for what was not found. */
+/*
+ * A plan resolved against one generation. Arrays run beside the plan's; they hold NO_NODE and
+ * NO_PORT for what was not found.
+ */
 struct plan_match {
 	struct plan_place (*links)[2];
 	node_id *nodes;
@@ -82,8 +84,7 @@ struct plan_match {
 	uint32_t *link_at_port, *node_at_node;
 	/* The links' ports as opareport takes them, which forgives a wrong or missing number. */
 	port_id (*judged)[2];
-	/* By id, the best named link whose judged ports are cabled together, or were until just
-	 * now. */
+	/* By id, the best named link whose judged ports are, or just were, cabled together. */
 	uint32_t *met_at_port;
 };
 

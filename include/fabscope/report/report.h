@@ -39,15 +39,14 @@ struct report {
 	int order;
 	unsigned needs; /* enum data that it cannot do without */
 	unsigned uses;	/* enum data that it shows if there is any */
-	/* What of `needs` an Omni-Path snapshot may lack: the printer then does as opareport does.
-	 */
+	/* What of `needs` an Omni-Path snapshot may lack: the printer then acts as opareport. */
 	unsigned waives;
 	/* Optional: more that it shows, depending on the detail level and options. */
 	unsigned (*also_uses)(int detail, const struct report_options *options);
 	bool needs_ends, needs_plan, needs_against, needs_logs; /* -D, -T, --against, --log */
 	bool without_fabric;					/* also works on logs alone */
-	bool keeps_totals; /* it tells totals from growth by itself, so -i leaves its counters alone
-			    */
+	/* It tells totals from growth by itself, so -i leaves its counters alone. */
+	bool keeps_totals;
 	/* It is a whole document, so it stands alone, and gets neither a root nor a tree. */
 	bool standalone;
 	bool ignores_focus; /* as in opareport, the other reports of its run then do so too */

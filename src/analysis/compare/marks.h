@@ -9,7 +9,9 @@ struct mark_content {
 	const char *word, *text;
 };
 
-/* A second mark adds its text to the first, and the graver one gives the word. NO_PORT is skipped.
+/*
+ * A second mark adds its text to the first, and the graver one gives the word.
+ * NO_PORT is skipped.
  */
 void mark_port(struct fabric *fabric, port_id port, enum port_record kind,
 	       struct mark_content mark);

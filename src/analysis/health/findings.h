@@ -19,11 +19,11 @@ struct finding {
 	const char *kind, *advice; /* constants */
 	enum tone severity;
 	unsigned rank;
-	unsigned variant; /* findings of one kind and variant fold into one if most links have them
-			   */
-	node_id node;	  /* NO_NODE for the whole fabric */
-	port_id port;	  /* or NO_PORT */
-	uint64_t weight;  /* the heavier comes first */
+	/* Findings of one kind and variant fold into one if most links have them. */
+	unsigned variant;
+	node_id node;	 /* NO_NODE for the whole fabric */
+	port_id port;	 /* or NO_PORT */
+	uint64_t weight; /* the heavier comes first */
 	char *detail;
 };
 

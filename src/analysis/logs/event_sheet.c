@@ -17,8 +17,8 @@ struct fold {
 	int64_t first_ms, last_ms;
 	uint64_t count;
 	struct place place;
-	uint32_t latest; /* the last of its parts: a log's event, or an entry counted from the first
-			  */
+	/* The last of its parts: a log's event, or an entry counted from the first. */
+	uint32_t latest;
 	bool is_logged;
 	bool is_turned; /* `place` starts at the subject's peer */
 };

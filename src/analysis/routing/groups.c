@@ -182,7 +182,9 @@ static int follow_switch(struct group_checker *checker, port_id in, int hop, int
 					    : length;
 }
 
-/* The length of the way that enters by `in`, and if `adaptive` of all its alternatives; or FAILED.
+/*
+ * The length of the way that enters by `in`, and if `adaptive` of all its alternatives.
+ * May be FAILED.
  */
 static int follow(struct group_checker *checker, port_id in, int hop, int limit, bool adaptive)
 {

@@ -15,8 +15,8 @@ struct sweep {
 	} * ports;		  /* by switch */
 	struct bitset forwarding; /* the ports that can be an exit */
 	uint32_t block;
-	uint8_t *exits; /* that block of every table, turned so that one LID's entries are adjacent
-			 */
+	/* That block of every table, turned so that one LID's entries are adjacent. */
+	uint8_t *exits;
 };
 
 static void add_endpoints(struct route_map *map, const struct node *node)

@@ -1,5 +1,4 @@
-/* One switch's unicast and multicast tables. A row's id is its LID, or its place among the MLIDs.
- */
+/* A switch's unicast and multicast tables. A row's id is its LID, or its index among MLIDs. */
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>

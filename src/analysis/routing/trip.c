@@ -123,7 +123,9 @@ static void add_recorded_paths(struct trip_paths *paths, const struct fabric *fa
 	}
 }
 
-/* An Omni-Path switch's external port holds its neighbour's LID, and opareport takes it as its own.
+/*
+ * An Omni-Path switch's external port holds its neighbour's LID, and opareport takes that
+ * for the port's own.
  */
 static struct trip_address address_of(const struct view *view, port_id id)
 {

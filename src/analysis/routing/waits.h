@@ -8,11 +8,9 @@ struct waits {
 	const struct fabric *fabric;
 	uint32_t stride; /* above every port number */
 	uint32_t lanes;	 /* a bit for each that is in use */
-	/* By the lanes held and wanted: bit port * stride + the number of the next switch's exit.
-	 */
+	/* By the lanes held and wanted: bit port * stride + the next switch's exit number. */
 	struct bitset arcs[LANE_LIMIT][LANE_LIMIT];
-	/* By lane, then port: when the channel is first used, in any order of one's choice; or 0.
-	 */
+	/* By lane, then port: when the channel is first used, in any fixed order; or 0. */
 	uint64_t *first_uses[LANE_LIMIT];
 };
 

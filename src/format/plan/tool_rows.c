@@ -1,5 +1,4 @@
-/* The semicolon files that opagentopology reads, and opaxlattopology and opaextractsellinks write.
- */
+/* The semicolon files of opagentopology, opaxlattopology and opaextractsellinks. */
 #include <strings.h>
 
 #include "../scan.h"

@@ -14,8 +14,10 @@ static unsigned digit_value(char character)
 	return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
 }
 
-/* Most of a snapshot is numbers too short to overflow, and strtoull() would take a tenth of the
- * time. */
+/*
+ * Most of a snapshot is numbers too short to overflow, on which strtoull() would take a tenth
+ * of the time.
+ */
 static bool read_short_number(const char *text, size_t length, uint64_t max, uint64_t *value)
 {
 	unsigned base = length > 2 && text[0] == '0' && text[1] == 'x' ? 16 : 10;

@@ -1,5 +1,4 @@
-/* linkinfo: each addressed port with its LID, and where its links lead. opareport has no XML of it.
- */
+/* linkinfo: each addressed port with its LID, and where its links lead. The XML is our own. */
 #include <stdlib.h>
 
 #include "nodes.h"

@@ -27,8 +27,7 @@ report_printer show_virtual_fabrics, show_memberships, show_buffers, show_quaran
 
 /* sections.c */
 
-/* A counted list in a report: "3 Connected Systems", and under a focus "1 Matching Systems Found".
- */
+/* A counted list: "3 Connected Systems", and under a focus "1 Matching Systems Found". */
 struct section {
 	const char *element;
 	const char *count_element, *counted;
