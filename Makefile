@@ -21,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DFABSCOPE_VERSION='"$(VERSION)"' -Iinclude -Ibuild/gen \
 	$(PACKAGE_CFLAGS)
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -pthread $(CPPFLAGS) $(CFLAGS) $(SANITIZE_$(SANITIZE))
-ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZE_$(SANITIZE)) -Wl,--as-needed,--gc-sections $(LDFLAGS)
+ALL_LDFLAGS = -pthread $(CFLAGS) $(SANITIZE_$(SANITIZE)) -Wl,--as-needed $(LDFLAGS)
 LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
 
 SOURCES := $(sort $(shell find src ui -name '*.c'))

@@ -175,7 +175,6 @@ static void take_verbosity(struct options *options, const char *spec)
 		options->list = "verbosity";
 		return;
 	}
-	options->printing.verbose |= !spec;
 	LIST_ADD(&options->verbosity, spec ? spec : "choice");
 }
 

@@ -182,8 +182,6 @@ static uint64_t compare_readings(struct counters *counters, port_id port, const 
 				 watched);
 	}
 	trend->cleared |= fallen;
-	if (fallen)
-		trend->cleared_ms = new->at_ms;
 	return fallen;
 }
 

@@ -104,7 +104,6 @@ struct reading {
 /* Exists from a port's second reading. */
 struct trend {
 	int64_t damaged_ms; /* when a CLASS_DAMAGE counter last grew, or 0 */
-	int64_t cleared_ms; /* when a counter was last seen to fall, or 0 */
 	int64_t since_ms;   /* of the reading that `gained` counts from */
 	uint64_t grown;	    /* COUNTER_BITs whose `gained` is not 0 */
 	uint64_t cleared;   /* COUNTER_BITs that someone cleared since the baseline */

@@ -13,7 +13,6 @@ struct report_options {
 	bool no_names;	  /* -N */
 	bool quiet_focus; /* -Q */
 	bool quiet;	  /* -q */
-	bool verbose;	  /* -v */
 	bool live;	  /* the data is to be fetched from a fabric, so only what was asked for */
 	bool interval;	  /* -i: counters are what they gained since the baseline */
 	unsigned asked;	  /* enum data that -s, -r, -V and -A asked for */
