@@ -24,7 +24,7 @@ def file_of(writer, size, miscabled=False):
     def make(path):
         with path.open("w") as out:
             out.writelines(f"{line}\n" for line in writer(tree(size, miscabled)))
-    return cached(f"{writer.__name__}-{size}{'-miscabled' * miscabled}", make)
+    return cached(f"{writer.__name__}-tree-{size}{'-miscabled' * miscabled}", make)
 
 
 def main():

@@ -9,6 +9,8 @@
 
 #include <cmocka.h>
 
+#include "fabscope/base/blob.h"
+
 #define assert_contains(text, part)                                                                \
 	do {                                                                                       \
 		if (!strstr(text, part))                                                           \
@@ -22,3 +24,10 @@
 #undef assert_true
 #define assert_true(condition) ((condition) ? (void)0 : __builtin_trap())
 #endif
+
+static inline void assert_same_bytes(struct bytes a, struct bytes b)
+{
+	assert_int_equal(a.size, b.size);
+	if (a.size)
+		assert_memory_equal(a.data, b.data, a.size);
+}

@@ -2,6 +2,8 @@
 import random
 from dataclasses import dataclass, field
 
+from tree_shape import TreeShape
+
 GBPS = {"SDR": "2.5", "DDR": "5.0", "QDR": "10.0", "FDR10": "10.0", "FDR": "14.0625", "EDR": "25.78125", "HDR": "53.125", "NDR": "106.25"}
 LST_SPEEDS = {"SDR": "2.5", "DDR": "5", "QDR": "10", "FDR10": "FDR10", "FDR": "14", "EDR": "25", "HDR": "50", "NDR": "100"}
 DB_SPEEDS = {"SDR": 1, "DDR": 2, "QDR": 4, "FDR10": 0x10000, "FDR": 0x100, "EDR": 0x200, "HDR": 0x400, "NDR": 0x800}
@@ -117,17 +119,12 @@ def small_tree():
 
 def fat_tree(radix, pods=0):
     """The shape of --demo=RADIX,PODS."""
-    fabric, half = Fabric(), radix // 2
-    cores = [fabric.add(f"core{n:04}", radix, True) for n in range(half * half if pods else 0)]
-    for pod in range(pods or 1):
-        spines = [fabric.add(f"spine{pod:02}{n:02}", radix, True) for n in range(half)]
-        for n in range(half if pods else radix):
-            leaf = fabric.add(f"leaf{pod:02}{n:02}", radix, True)
-            for port in range(half):
-                fabric.connect(leaf, port + 1, fabric.add(f"n{len(fabric.nodes):05} mlx5_0"), 1)
-                fabric.connect(leaf, half + port + 1, spines[port], n + 1)
-        for n, core in enumerate(cores):
-            fabric.connect(spines[n // half], half + n % half + 1, core, pod + 1)
+    fabric, shape = Fabric(), TreeShape(radix, pods)
+    cores, spines, leaves = ([fabric.add(f"{name}{number + 1:04}", radix, True) for number in range(count)]
+                             for name, count in (("core", shape.cores), ("spine", shape.spines), ("leaf", shape.leaves)))
+    hosts = [fabric.add(f"n{number + 1:05} mlx5_0") for number in range(shape.hosts)]
+    for ends in shape.cables(hosts, leaves, spines, cores):
+        fabric.connect(*ends)
     return fabric
 
 

@@ -22,6 +22,7 @@ from pathlib import Path
 
 import program
 from terminal import wait_until
+from tree_shape import TreeShape
 
 METER = program.ROOT / "build/tests/libmeter.so"
 START_SECONDS = 300
@@ -81,20 +82,16 @@ class Net(dict):
 
 def fat_tree(radix, pods=0):
     """The shape and names of --demo=RADIX[,PODS]: n00001, leaf01, spine01; with pods p01-leaf01 and core001."""
-    net, half = Net(), radix // 2
-    leaves_a_pod = half if pods else radix
-    hosts = iter([net.host(f"n{number + 1:05} mlx5_0") for number in range(max(pods, 1) * leaves_a_pod * half)])
-    cores = [net.switch(f"core{number + 1:03}", radix) for number in range(half * half if pods else 0)]
-    for pod in range(1, max(pods, 1) + 1):
-        prefix = f"p{pod:02}-" * bool(pods)
-        spines = [net.switch(f"{prefix}spine{number + 1:02}", radix) for number in range(half)]
-        for number, core in enumerate(cores):
-            net.cable(spines[number // half], half + 1 + number % half, core, pod)
-        for number in range(1, leaves_a_pod + 1):
-            leaf = net.switch(f"{prefix}leaf{number:02}", radix)
-            for port, spine in enumerate(spines, 1):
-                net.cable(leaf, port, next(hosts), 1)
-                net.cable(leaf, half + port, spine, number)
+    net, shape = Net(), TreeShape(radix, pods)
+    hosts = [net.host(f"n{number + 1:05} mlx5_0") for number in range(shape.hosts)]
+    cores = [net.switch(f"core{number + 1:03}", radix) for number in range(shape.cores)]
+    leaves, spines = [], []
+    for pod in range(shape.pods):
+        prefix = f"p{pod + 1:02}-" * bool(pods)
+        spines += [net.switch(f"{prefix}spine{number + 1:02}", radix) for number in range(shape.half)]
+        leaves += [net.switch(f"{prefix}leaf{number + 1:02}", radix) for number in range(shape.leaves_a_pod)]
+    for ends in shape.cables(hosts, leaves, spines, cores):
+        net.cable(*ends)
     return net
 
 

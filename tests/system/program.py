@@ -1,6 +1,7 @@
 """Runs fabscope as a script would, away from the user's settings and from any real port."""
 import csv
 import io
+import json
 import os
 import subprocess
 import tempfile
@@ -31,6 +32,17 @@ def run(*arguments, status=0, stdin="", env=None, cwd=None):
 def rows(*arguments, **options):
     """The rows of one report, each a dict of strings."""
     return list(csv.DictReader(io.StringIO(run(*arguments, "--csv", **options).stdout)))
+
+
+def unique_keys(pairs):
+    keys = [key for key, _ in pairs]
+    assert len(set(keys)) == len(keys), keys
+    return dict(pairs)
+
+
+def json_tree(*arguments):
+    """The --json form of reports. Fails if an object repeats a key."""
+    return json.loads(run(*arguments, "--json").stdout, object_pairs_hook=unique_keys)
 
 
 def cables(*arguments, **options):

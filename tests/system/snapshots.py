@@ -11,6 +11,8 @@ import sys
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
+from tree_shape import TreeShape
+
 PREFIX = "0xfe80000000000000"
 FIRST_MLID = 0xF0000000
 TRAFFIC = ["XmitData", "RcvData", "XmitPkts", "RcvPkts", "MulticastXmitPkts", "MulticastRcvPkts", "XmitWait"]
@@ -244,20 +246,12 @@ def io_unit(node, controller_count):
 
 
 def wire_fat_tree(radix, pods):
-    tree, half = Snapshot(), radix // 2
-    leaves_a_pod, spines_a_pod = (half, half) if pods else (radix, half)
-    hosts = [tree.add(f"n{number + 1:05} hfi1_0") for number in range(max(pods, 1) * leaves_a_pod * half)]
-    leaves = [tree.add(f"leaf{number + 1:02}", radix, True) for number in range(len(hosts) // half)]
-    spines = [tree.add(f"spine{number + 1:02}", radix, True) for number in range(max(pods, 1) * spines_a_pod)]
-    cores = [tree.add(f"core{number + 1:02}", radix, True) for number in range(half * half if pods else 0)]
-    for number, host in enumerate(hosts):
-        cable(host.port(1), leaves[number // half].port(number % half + 1))
-    for up in range(half):
-        for number, leaf in enumerate(leaves):
-            pod, place = divmod(number, leaves_a_pod)
-            cable(leaf.port(half + up + 1), spines[pod * half + up].port(place + 1))
-        for number, spine in enumerate(spines if pods else []):
-            cable(spine.port(half + up + 1), cores[number % half * half + up].port(number // half + 1))
+    tree, shape = Snapshot(), TreeShape(radix, pods)
+    hosts = [tree.add(f"n{number + 1:05} hfi1_0") for number in range(shape.hosts)]
+    tiers = [[tree.add(f"{name}{number + 1:02}", radix, True) for number in range(count)]
+             for name, count in (("leaf", shape.leaves), ("spine", shape.spines), ("core", shape.cores))]
+    for a, a_port, b, b_port in shape.cables(hosts, *tiers):
+        cable(a.port(a_port), b.port(b_port))
     return tree
 
 

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 
 from odd_snapshots import odd_snapshot
 from preload import peer, simulated
-from program import Case, run
+from program import Case, json_tree, run
 from snapshots import fat_tree
 
 REPORTS = "comps brcomps nodes brnodes ious otherports lids vfinfo vfmember bfrctrl quarantinednodes linkinfo".split()
@@ -25,12 +25,6 @@ rtguid=0x30
 Rt	1 "R-0000000000000030"		# "gateway"
 [1](2c90300000031) 	"S-0000000000000020"[2]		# lid 9 lmc 0 "leaf" lid 2 2xFDR
 """
-
-
-def unique_keys(pairs):
-    keys = [key for key, _ in pairs]
-    assert len(set(keys)) == len(keys), keys
-    return dict(pairs)
 
 
 def leaves_of_xml(element, path=""):
@@ -87,7 +81,7 @@ class Trees(Case):
             for report in REPORTS:
                 arguments = [path, "-o", report, "-d", 3 if report == "vfmember" else 10]
                 from_xml = leaves_of_xml(ElementTree.fromstring(run(*arguments, "-x").stdout))
-                from_json = leaves_of_json(json.loads(run(*arguments, "--json").stdout, object_pairs_hook=unique_keys)["Report"])
+                from_json = leaves_of_json(json_tree(*arguments)["Report"])
                 self.assertEqual(*({leaf for leaf in leaves if leaf[0] != "/@options"} for leaves in (from_json, from_xml)))
 
     def test_hostile_names_stay_text(self):

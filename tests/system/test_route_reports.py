@@ -1,12 +1,11 @@
 """The route reports on snapshots: beside the real opareport, and as our own tables."""
-import json
 import re
 import subprocess
 import unittest
 import xml.etree.ElementTree as ElementTree
 
 from preload import peer, simulated
-from program import Case, rows, run
+from program import Case, rows, json_tree, run
 from snapshots import Snapshot, cable, fat_tree
 
 REPORTS = """linear mcast mcgroups portgroups portusage pathusage treepathusage validateroutes validatevlroutes
@@ -40,11 +39,6 @@ def ring(size):
 def without_addresses(text):
     """opareport prints dates, and memory addresses as ids."""
     return re.sub(r' (date|unixtime)="[^"]*"|(?<= id=")0x0000[5-7][0-9a-f]{11}(?=")', "", text)
-
-
-def unique_keys(pairs):
-    assert len(dict(pairs)) == len(pairs), pairs
-    return dict(pairs)
 
 
 class BesideOpareport(Case):
@@ -115,7 +109,7 @@ class OnSnapshots(Case):
             for report in REPORTS:
                 with self.subTest(report=report):
                     arguments = [path, "-o", report, "-d", 3, *["-S", "lid:1", "-D", "lid:3"] * (report == "route")]
-                    tree = json.loads(run(*arguments, "--json").stdout, object_pairs_hook=unique_keys)["Report"]
+                    tree = json_tree(*arguments)["Report"]
                     root = ElementTree.fromstring(run(*arguments, "-x").stdout)
                     self.assertEqual([child.tag for child in root], [name for name in tree if name[0] != "@"])
 

@@ -12,13 +12,6 @@ static void count_attribute(struct rig *rig, uint64_t number, const uint8_t *mad
 	rig->mark += bits_get(mad, MAD_ATTRIBUTE) == rig->mark >> 32;
 }
 
-static void assert_same_bytes(struct bytes a, struct bytes b)
-{
-	assert_int_equal(a.size, b.size);
-	if (a.size)
-		assert_memory_equal(a.data, b.data, a.size);
-}
-
 static void assert_same_node(const struct rig *a, const struct rig *b, const char *name)
 {
 	const struct node *one = rig_node(a, name), *other = rig_node(b, name);

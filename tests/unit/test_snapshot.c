@@ -265,13 +265,6 @@ static void read_snapshot(const char *text, unsigned wanted, struct dataset *dat
 	input_close(input);
 }
 
-static void assert_same_bytes(struct bytes a, struct bytes b)
-{
-	assert_int_equal(a.size, b.size);
-	if (a.size)
-		assert_memory_equal(a.data, b.data, a.size);
-}
-
 /* The id that the port had before it was saved. */
 static port_id first_id(const struct fabric *saved, const struct fabric *read, port_id id)
 {
