@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+	KEY_OPERAND = 1, /* as getopt returns one */
 	KEY_DEMO = UCHAR_MAX + 1,
 	KEY_AGAINST,
 	KEY_LOG,
@@ -188,28 +189,29 @@ static int take_report(struct options *options, const char *name, struct error *
 	return 0;
 }
 
+static bool take_source(struct options *options, int key, const char *argument)
+{
+	if (key == KEY_OPERAND || key == 'X')
+		LIST_ADD(&options->files, argument);
+	else if (key == KEY_LOG)
+		LIST_ADD(&options->logs, argument);
+	else if (key == KEY_AGAINST)
+		LIST_ADD(&options->against, argument);
+	else if (key == KEY_NO_FABRIC)
+		options->no_fabric = true;
+	else if (key == KEY_DEMO)
+		options->demo = argument ? argument : "ib";
+	else
+		return false;
+	return true;
+}
+
 static int take(struct options *options, int key, const char *argument, struct error *err)
 {
 	uint64_t number = 0;
 	int result = 0;
 
 	switch (key) {
-	case 1: /* an operand */
-	case 'X':
-		LIST_ADD(&options->files, argument);
-		break;
-	case KEY_LOG:
-		LIST_ADD(&options->logs, argument);
-		break;
-	case KEY_NO_FABRIC:
-		options->no_fabric = true;
-		break;
-	case KEY_AGAINST:
-		LIST_ADD(&options->against, argument);
-		break;
-	case KEY_DEMO:
-		options->demo = argument ? argument : "ib";
-		break;
 	case 'o':
 		return take_report(options, argument, err);
 	case 'd':
@@ -336,8 +338,8 @@ int options_parse(int argc, char **argv, struct options *options, struct error *
 		else if (repeats_point(options, key))
 			result = error_usage(
 				err, "give -%c once; it takes a list such as n001,leaf0[1-4]", key);
-		else if (key == 1 || !(take_flag(options, key) || take_text(options, key, optarg) ||
-				       take_setting(options, key, optarg)))
+		else if (!(take_source(options, key, optarg) || take_flag(options, key) ||
+			   take_text(options, key, optarg) || take_setting(options, key, optarg)))
 			result = take(options, key, optarg, err);
 	}
 	for (; result == 0 && optind < argc; optind++)

@@ -21,17 +21,15 @@ int plan_check_room(const struct plan *plan, struct error *err)
 int plan_parse_guid(const char *text, uint64_t *guid, struct error *err)
 {
 	bool prefixed = !strncasecmp(text, "0x", 2);
-	char digits[24], *at = digits;
-	size_t count = 0;
+	uint64_t value;
+	unsigned digits = text_to_guid_digits(prefixed ? text + 2 : text, &value);
 
 	if (!*text)
 		return 0;
-	for (const char *from = text; *from && count < sizeof(digits) - 1; from++)
-		if (*from != ':')
-			digits[count++] = *from;
-	digits[count] = '\0';
-	if ((prefixed || count == 16) && scan_hex(&at, guid) && !*at)
+	if (prefixed ? digits > 0 : digits == GUID_DIGITS) {
+		*guid = value;
 		return 0;
+	}
 	if (!prefixed && text_to_uint(text, UINT64_MAX, guid))
 		return 0;
 	return error_set(err, "\"%.40s\" is not a GUID, such as 0x0002c90300100010%s", text,
