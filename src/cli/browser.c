@@ -1,3 +1,4 @@
+/* Sets the browser up from the command line, and runs it. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>

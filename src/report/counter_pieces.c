@@ -1,3 +1,4 @@
+/* A port's counters in opareport's layouts. */
 #include <stdio.h>
 
 #include "pieces.h"

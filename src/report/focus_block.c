@@ -1,3 +1,4 @@
+/* The description of the focus with which opareport starts a report. */
 #include "fabscope/model/io_unit.h"
 #include "pieces.h"
 

@@ -1,3 +1,4 @@
+/* A link, its ends and its cable in opareport's layouts. */
 #include "fabscope/analysis/link_scope.h"
 #include "pieces.h"
 

@@ -18,14 +18,13 @@ static inline const struct fabric *printer_fabric(const struct printer *printer)
 	return printer->query->view->fabric;
 }
 
-/* root.c: opens <Report>, and leaves the tree ready for the reports' own elements. */
-void report_open_root(struct printer *printer);
-
 /* Prints text, or a tree if the printer has one. */
 typedef int report_printer(struct printer *printer, const struct report *report, struct error *err);
 
 /* framing.c */
 
+/* Opens <Report>, and leaves the tree ready for the reports' own elements. */
+void report_open_root(struct printer *printer);
 /* "Report skipped: ..." as a line or a comment, in whichever form is being printed. */
 void say_skipped(struct printer *printer, const char *reason);
 /* Our own words as a line, or as a comment that is not indented. */

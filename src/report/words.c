@@ -1,3 +1,4 @@
+/* opareport's words for types, widths, speeds and times, and its smallest elements. */
 #include <stdio.h>
 
 #include "pieces.h"

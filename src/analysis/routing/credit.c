@@ -1,3 +1,4 @@
+/* The search for credit loops over every route between hosts. */
 #include <stdlib.h>
 
 #include "waits.h"

@@ -1,3 +1,4 @@
+/* One route of a route check, hop by hop. */
 #include <stdlib.h>
 
 #include "check.h"

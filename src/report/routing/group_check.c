@@ -208,7 +208,7 @@ static uint64_t print_switch(struct printer *printer, struct group_checker *chec
 	bool with_routes = printer->query->detail >= SHOW_ROUTES;
 	struct group_observer observer = { print_fault, with_routes ? print_route : NULL, printer };
 
-	print_switch_line(printer, node);
+	print_node_brief(printer, 0, node);
 	if (!port_groups_enabled(printer_fabric(printer), node)) {
 		out_str(printer->out, "    Adaptive Routing Disabled.\n");
 		return 0;

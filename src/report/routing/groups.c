@@ -63,7 +63,7 @@ static void print_switch(struct printer *printer, node_id node, void *whole)
 	struct group_spreads spreads = { 0 };
 
 	out_char(printer->out, '\n');
-	print_switch_line(printer, node);
+	print_node_brief(printer, 0, node);
 	port_groups_measure(view, node, &spreads);
 	port_groups_measure(view, node, whole);
 	if (with_tables)

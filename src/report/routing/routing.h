@@ -17,7 +17,7 @@ enum { USAGE_BY_WAY, USAGE_BY_TIER };
 /* trace.c: what -o route prints for two ports, inside another report. */
 void show_route_between(struct printer *printer, port_id from, port_id to);
 
-/* shared.c */
+/* switch_listing.c */
 
 /* Says so, and returns true, for a snapshot that was taken without -r. */
 bool skip_without_tables(struct printer *printer);
@@ -37,10 +37,11 @@ int list_switches(struct printer *printer, const struct switch_listing *listing,
 		  struct error *err);
 bool switch_has_tables(const struct printer *printer, node_id node);
 
-/* "0xGUID SW name", and a plan's details. */
-void print_switch_line(struct printer *printer, node_id node);
 /* <Node id> with its GUID, type and name, left open. */
 void open_switch(struct printer *printer, node_id node);
+
+/* route_pieces.c */
+
 /* The numbers of LIDs, adapters and switches. `adapters` is "Connected FIs", say. */
 void print_fabric_counts(struct printer *printer, const char *adapters);
 void put_fabric_counts(struct printer *printer, const char *adapter_element);

@@ -51,7 +51,7 @@ static void print_linear_table(struct printer *printer, node_id node, void *cont
 	struct out endings[EXIT_NONE] = { 0 };
 
 	(void)context;
-	print_switch_line(printer, node);
+	print_node_brief(printer, 0, node);
 	for (size_t lid = 0; lid < table.size; lid++) {
 		struct out *ending;
 
@@ -128,7 +128,7 @@ static void show_mcast_table(struct printer *printer, node_id node, void *contex
 	if (printer->tree)
 		open_switch(printer, node);
 	else
-		print_switch_line(printer, node);
+		print_node_brief(printer, 0, node);
 	for (uint32_t entry = 0; (mask = tables_multicast(view->tables, node, entry)); entry++) {
 		for (unsigned position = 0; position < COUNT_OF(mask->words); position++) {
 			if (!mask->words[position])
@@ -152,7 +152,7 @@ static void print_lid_usage(struct printer *printer, node_id node, void *owners)
 	lid_usage_count(printer->query->view, owners, node, usage);
 	out_str(printer->out, "NodeGUID         Type Name\n"
 			      "    Port Total FI-All  FI-Base Switch\n");
-	print_switch_line(printer, node);
+	print_node_brief(printer, 0, node);
 	for (unsigned number = 1; number < EXIT_NONE; number++)
 		if (usage[number].total)
 			out_printf(printer->out, "    %3u %6u %6u %8u %6u\n", number,
