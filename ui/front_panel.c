@@ -1,7 +1,5 @@
 #include "front_panel.h"
 
-#include <stdio.h>
-
 #include "marks.h"
 
 enum { WIDEST_CELL = 5, FULL_BANK = 4, SHORT_BANK = 3, BORDER = 2, LEAST_WIDTH = 44 };

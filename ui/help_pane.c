@@ -2,7 +2,6 @@
 #include "browser.h"
 #include "listing.h"
 #include "scroll.h"
-#include "table.h"
 
 enum { KEYS_WIDTH = 19, TITLE_WIDTH = 14, COLUMN_WIDTH = 64 };
 

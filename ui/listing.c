@@ -1,7 +1,6 @@
 #include "listing.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include "fabscope/analysis/fields.h"

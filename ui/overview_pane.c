@@ -1,6 +1,5 @@
 /* The fabric at a glance: its tiers, and what is wrong with it. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "comparison_panes.h"
 #include "fabscope/analysis/health.h"

@@ -1,6 +1,5 @@
 #include "port_details.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "cable_view.h"

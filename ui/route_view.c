@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/marks.h"
 #include "fabscope/base/clock.h"

@@ -1,5 +1,4 @@
 #include <pthread.h>
-#include <stdio.h>
 
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/inventory.h"

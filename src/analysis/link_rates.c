@@ -1,7 +1,5 @@
 #include "fabscope/analysis/link_rates.h"
 
-#include "fabscope/base/alloc.h"
-
 enum { FEWEST_SIBLINGS = 3, VALUE_LIMIT = 16 };
 
 struct rate link_rate(const struct fabric *fabric, port_id id)

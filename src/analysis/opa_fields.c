@@ -1,6 +1,5 @@
 #include "fabscope/analysis/opa_fields.h"
 
-#include "fabscope/analysis/fields.h"
 #include "fabscope/model/cable.h"
 #include "fabscope/model/opa.h"
 

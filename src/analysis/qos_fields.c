@@ -1,6 +1,4 @@
 /* A port's partitions and Omni-Path's QoS tables, each in one short line. */
-#include <string.h>
-
 #include "fabscope/analysis/opa_fields.h"
 #include "fabscope/model/qos.h"
 

@@ -1,6 +1,5 @@
 #include "fabscope/analysis/search.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,4 @@
 /* What only the subnet administrator knows: multicast groups and path records. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "core.h"

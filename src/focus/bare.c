@@ -1,7 +1,6 @@
 /* What people type without naming a kind of point: names, globs, host lists, GUIDs and LIDs. */
 #include <arpa/inet.h>
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

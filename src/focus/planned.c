@@ -1,6 +1,5 @@
 /* A point against a plan, which also holds what the fabric lacks. */
 #include <fnmatch.h>
-#include <string.h>
 
 #include "fabscope/model/plan.h"
 #include "point.h"

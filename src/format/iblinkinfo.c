@@ -6,7 +6,6 @@
  *   CA: n01 mlx5_0:
  *        0x0002c90300100011   2   1[  ] ==( 4X  25.78125 Gbps Active/  LinkUp)==> ...
  */
-#include <strings.h>
 
 #include "text_format.h"
 

@@ -7,7 +7,6 @@
  */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <time.h>
 
 #include "fabscope/base/verbose.h"

@@ -1,6 +1,4 @@
 /* A cable's module in opareport's layouts. */
-#include <stdio.h>
-
 #include "fabscope/model/module_words.h"
 #include "pieces.h"
 

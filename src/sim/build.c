@@ -1,6 +1,5 @@
 /* Equipment in a vendor's style, and the fat tree. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cluster.h"
 

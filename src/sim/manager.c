@@ -1,6 +1,5 @@
 /* The subnet manager: LIDs, port states, and when the tables are made again. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "core.h"
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cluster.h"
 #include "fabscope/base/clock.h"
 #include "fabscope/base/verbose.h"
 #include "ib/agents.h"

@@ -1,6 +1,5 @@
 /* The cabling findings as rows, and as marks on the fabric. */
 #include <stdio.h>
-#include <string.h>
 
 #include "cabling.h"
 #include "fabscope/analysis/cabling.h"

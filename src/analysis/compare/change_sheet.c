@@ -1,7 +1,6 @@
 /* The changes as rows, and as marks on the fabric. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "changes.h"
 #include "fabscope/analysis/changes.h"

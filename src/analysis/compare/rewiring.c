@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Which end is taken to have stayed, from the likeliest story to the least. */
 enum story {

@@ -1,7 +1,5 @@
 /* Folds what discovery saw and what the logs say into one timeline. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "fabscope/analysis/log_sheets.h"
 #include "fabscope/analysis/watch.h"

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "fabscope/analysis/cable_users.h"
-#include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/route_sheets.h"
 
 enum { PATH_ROW_LIMIT = 500000 };

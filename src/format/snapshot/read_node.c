@@ -1,6 +1,4 @@
 /* From a node's draft to the model, with its forwarding tables and I/O unit. */
-#include <stdlib.h>
-
 #include "reader.h"
 
 enum { PORT_GROUP_LIMIT = 256, MASK_WORDS = 4, CONTROLLER_LIMIT = 255, SERVICE_LIMIT = 255 * 255 };

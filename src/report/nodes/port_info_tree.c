@@ -1,6 +1,4 @@
 /* PortInfo as XML and JSON. InfiniBand gets opareport's elements for the fields that it shares. */
-#include <stdio.h>
-
 #include "nodes.h"
 #include "wire_words.h"
 
