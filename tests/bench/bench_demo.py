@@ -4,21 +4,15 @@ MINUTES=20 makes the long run. It browses at the default pace, unless MADS_PER_S
 """
 import itertools
 import os
-import re
 import tempfile
-from pathlib import Path
 
-from harness import SIZES, cpu_seconds, figure, growth, heading, ours
+from harness import SIZES, cpu_seconds, figure, growth, heading, megabytes, ours
 from terminal import Line, wait_until
 
 MINUTES = float(os.environ.get("MINUTES", 1))
 FLAPPING = 50
 SAMPLES = 10
 PANES = b"1234678"
-
-
-def megabytes(pid, field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def await_first_sweep(line):
@@ -34,7 +28,7 @@ def browse(line):
         for pane in itertools.islice(panes, len(PANES)):
             line.write(bytes([pane]))
             line.read_for(MINUTES * 60 / SAMPLES / len(PANES))
-        sizes.append(megabytes(line.process.pid, "VmRSS"))
+        sizes.append(megabytes(line, "VmRSS"))
     return sizes
 
 
@@ -52,7 +46,7 @@ def watch_memory():
             await_first_sweep(line)
             before = cpu_seconds(line)
             figure("resident MB, at each tenth", " ".join(f"{size:.0f}" for size in browse(line)))
-            figure("peak", f"{megabytes(line.process.pid, 'VmHWM'):.0f} MB")
+            figure("peak", f"{megabytes(line, 'VmHWM'):.0f} MB")
             figure("processor, with the simulator", f"{(cpu_seconds(line) - before) / MINUTES / 0.6:.0f}% of a core")
 
 

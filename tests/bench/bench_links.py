@@ -1,9 +1,8 @@
 """Points, and opareport's reports about links and plans, as the fabric grows."""
 import fabric_files as files
 from bench_files import file_of
-from harness import FABRICS, SIZES, cached, compare, growth, heading, measure, ours
+from harness import FABRICS, SIZES, cached, compare, growth, heading, measure, opa_snapshot, ours
 from program import run
-from snapshots import fat_tree
 
 POINTS = {"none": [], "a host": ["-F", "n00417"], "a host list": ["-F", "n[00001-00300,00600]"], "a glob": ["-F", "*1*7*"],
           "a rate": ["-F", "rate:100g"], "no match, with the nearest names": ["-F", "m0417"]}
@@ -24,7 +23,7 @@ def main():
     growth("-o verifyall", [ours(path, "-T", topology_of(path), "-o", "verifyall") for path in paths])
 
     heading("The same on an Omni-Path snapshot of 1,944 hosts")
-    path = cached("opa-links-36-6.xml", lambda draft: fat_tree(36, 6).save(draft))
+    path = opa_snapshot(36, 6)
     for words in ("links", "links -d 7 -x", "slowconnlinks", "errors", "topology", "verifyall"):
         options = ["-q", "-X", path, "-o", *words.split(), *["-T", topology_of(path)] * (words == "verifyall")]
         compare(f"-o {words}", ours(*options), "opareport", measure(["opareport", *options]))

@@ -1,13 +1,12 @@
 """A live Omni-Path fabric behind libibumad, whose agents take 250 us an answer, beside opareport."""
 import json
 
-from harness import CACHE, cached, compare, figure, heading, measure, ours
+from harness import CACHE, compare, figure, heading, measure, opa_snapshot, ours
 from preload import simulated
-from snapshots import fat_tree
 
 
 def main():
-    path = cached("opa-live-36.xml", lambda draft: fat_tree(36).save(draft))
+    path = opa_snapshot(36)
     counts = CACHE / "opa-live-counts.json"
     env = simulated(path, service_us=250, stats=counts)
 

@@ -1,8 +1,7 @@
 """Snapshots and the node reports: beside opareport, and at each size."""
 import subprocess
 
-from harness import FABRICS, PROGRAM, SIZES, cached, compare, environment, figure, growth, heading, measure, ours
-from snapshots import fat_tree
+from harness import FABRICS, PROGRAM, SIZES, cached, compare, environment, figure, growth, heading, measure, opa_snapshot, ours
 
 BESIDE_OPAREPORT = ["links", "errors", "comps", "route -S lid:1 -D lid:1900", "snapshot", "comps -d 10 -x"]
 AT_EACH_SIZE = ["none", "snapshot", "comps -d 4", "brnodes --json", "otherports -o lids -o linkinfo"]
@@ -17,7 +16,7 @@ def saved(name, *command):
 
 
 def beside_opareport():
-    draft = cached("opa-36-6-draft.xml", lambda path: fat_tree(36, 6).save(path))
+    draft = opa_snapshot(36, 6)
     path = saved("opa-36-6-by-opareport.xml", "opareport", "-q", "-X", draft, "-o", "snapshot")
     heading(f"An Omni-Path snapshot of 1,944 hosts, {path.stat().st_size / 1e6:.0f} MB")
     for report in BESIDE_OPAREPORT:

@@ -3,18 +3,17 @@ import re
 import statistics
 
 from bench_ui import milliseconds, result
-from harness import SIZES, Cost, cached, compare, figure, growth, heading, measure, ours
+from harness import Cost, SIZES, compare, figure, growth, heading, measure, opa_snapshot, ours
 from lab import Lab
 from lab import fat_tree as lab_tree
 from program import run
-from snapshots import fat_tree
 from terminal import Line
 
 ANALYSES = ["pathusage", "validateroutes", "validatecreditloops"]
 
 
 def beside_opareport():
-    path = cached("opa-36-6.xml", lambda draft: fat_tree(36, 6).save(draft))
+    path = opa_snapshot(36, 6)
     heading("Routes in a snapshot of 1,944 hosts")
     for report in [["route", "-S", "lid:1", "-D", "lid:1900"], *([name] for name in ANALYSES)]:
         arguments = ["-q", "-X", path, "-o", *report]

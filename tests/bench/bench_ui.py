@@ -1,9 +1,8 @@
 """The browser through a pseudo-terminal: keys to repaints, results, and what it costs at rest."""
 import re
 import time
-from pathlib import Path
 
-from harness import cpu_seconds, figure, heading
+from harness import cpu_seconds, figure, heading, megabytes
 from terminal import Line
 
 FULL = "--demo=56,56"
@@ -88,10 +87,6 @@ def time_results(line):
         line.read_for(0.5)
 
 
-def peak_megabytes(line):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{line.process.pid}/status").read_text())[1]) / 1024
-
-
 def time_rest():
     seconds = 8
     with Line("--demo=36,6") as line:
@@ -116,7 +111,7 @@ def main():
         figure("first sweep", milliseconds(time.perf_counter() - started))
         time_panes(line)
         time_results(line)
-        figure("peak memory", f"{peak_megabytes(line):7.0f} MB")
+        figure("peak memory", f"{megabytes(line, 'VmHWM'):7.0f} MB")
         started = time.perf_counter()
         line.write(b"q")
         line.status()

@@ -1,5 +1,6 @@
 """What the bench_AREA.py modules share: inputs, timing beside a peer, and the table of results."""
 import os
+import re
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 from program import PROGRAM, ROOT, environment  # noqa: E402
+from snapshots import fat_tree  # noqa: E402
 
 CACHE = ROOT / "build/bench"
 # Fat trees as RADIX[,PODS], by number of hosts. Each is about eight times the one before.
@@ -33,6 +35,11 @@ def cached(name, make):
         make(draft)
         draft.rename(path)
     return path
+
+
+def opa_snapshot(*shape):
+    """The path of an Omni-Path fat tree, as RADIX[, PODS]."""
+    return cached(f"opa-{'-'.join(map(str, shape))}.xml", lambda draft: fat_tree(*shape).save(draft))
 
 
 def run_once(command, env, statuses):
@@ -67,6 +74,11 @@ def cpu_seconds(line):
     """So far, of the program on a terminal.Line."""
     fields = Path(f"/proc/{line.process.pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(line, field):
+    """VmRSS or VmHWM, of the program on a terminal.Line."""
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{line.process.pid}/status").read_text())[1]) / 1024
 
 
 def show(cost):
