@@ -4,10 +4,8 @@
 
 #include "fabscope/report/report.h"
 
-static const struct report *const families[] = {
-	own_reports,  comparison_reports, log_reports,	node_reports,
-	link_reports, route_reports,	  plan_reports,
-};
+static const struct report *const families[] = { own_reports, node_reports, link_reports,
+						 route_reports, plan_reports };
 
 const struct report *report_at(size_t position)
 {

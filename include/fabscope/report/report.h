@@ -63,7 +63,7 @@ struct report {
 
 /* Each family is ended by a NULL name. */
 extern const struct report own_reports[], node_reports[], link_reports[], route_reports[],
-	plan_reports[], comparison_reports[], log_reports[];
+	plan_reports[];
 
 /* All reports, for help and menus: NULL past the last. */
 const struct report *report_at(size_t position);
