@@ -357,6 +357,11 @@ static int print(struct batch *batch, struct error *err)
 
 	bool incomplete = batch->source.discovery && tell_gaps(batch->view);
 
+	/* A part of a fabric can be listed, but passes no check. */
+	if (options->check || options->plan || options->against.count)
+		incomplete |=
+			fabric_is_excerpt(batch->view->fabric) ||
+			(batch->source.against && fabric_is_excerpt(batch->source.against->fabric));
 	if (options->check && found_fault)
 		return EXIT_FOUND;
 	return incomplete ? EXIT_INCOMPLETE : EXIT_DONE;

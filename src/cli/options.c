@@ -4,12 +4,15 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "fabscope/format/load.h"
+
 enum {
 	KEY_OPERAND = 1, /* as getopt returns one */
 	KEY_DEMO = UCHAR_MAX + 1,
 	KEY_AGAINST,
 	KEY_LOG,
 	KEY_NO_FABRIC,
+	KEY_EXCERPT,
 	KEY_NAME_MAP,
 	KEY_M_KEY,
 	KEY_SA_KEY,
@@ -37,6 +40,7 @@ const struct option_spec option_specs[] = {
 	{ 'T', "topology", "FILE", GROUP_SOURCE, "the cabling plan, as XML or CSV" },
 	{ KEY_AGAINST, "against", "FILE", GROUP_SOURCE, "an earlier state to compare with" },
 	{ KEY_LOG, "log", "FILE", GROUP_SOURCE, "an OpenSM log or Open MPI output; may be repeated" },
+	{ KEY_EXCERPT, "excerpt", NULL, GROUP_SOURCE, "open a topology file that is cut short, or a part of one" },
 	{ KEY_NO_FABRIC, "no-fabric", NULL, GROUP_SOURCE, "read the logs alone, even on a host with a port" },
 	{ KEY_NAME_MAP, "node-name-map", "FILE", GROUP_SOURCE, "names for nodes, by GUID" },
 	{ KEY_M_KEY, "m-key-file", "FILE", GROUP_SOURCE, "the M_Key, or OpenSM's guid2mkey" },
@@ -212,6 +216,9 @@ static int take(struct options *options, int key, const char *argument, struct e
 	int result = 0;
 
 	switch (key) {
+	case KEY_EXCERPT:
+		options->excerpts = FORMAT_EXCERPTS;
+		break;
 	case 'o':
 		return take_report(options, argument, err);
 	case 'd':

@@ -23,6 +23,7 @@ struct options {
 	int detail;
 	unsigned interval_seconds;
 	enum clearing clearing;
+	unsigned excerpts; /* FORMAT_EXCERPTS, or 0 */
 	bool exact_focus, check, no_fabric;
 
 	LIST(const char *) verbosity;

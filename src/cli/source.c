@@ -102,7 +102,7 @@ static int load_against(struct source *source, struct error *err)
 	const struct options *options = source->options;
 	struct store *store = new_store(source);
 	int result = load_files(store, options->against.items, options->against.count,
-				DATA_ALL & ~(DATA_ROUTES | DATA_QOS), err);
+				(DATA_ALL & ~(DATA_ROUTES | DATA_QOS)) | options->excerpts, err);
 
 	if (result == 0)
 		source->against = store_pin(store);
@@ -130,8 +130,9 @@ static int load_extras(struct source *source, struct error *err)
 	return options->against.count ? load_against(source, err) : 0;
 }
 
-static int open_demo(const char *what, struct transport *transport, struct error *err)
+static int open_demo(const struct options *options, struct transport *transport, struct error *err)
 {
+	const char *what = options->demo;
 	struct dataset dataset;
 	struct sim *sim = NULL;
 
@@ -142,7 +143,7 @@ static int open_demo(const char *what, struct transport *transport, struct error
 			err,
 			"--demo=%s: there is no such file, and it is not ib, opa or RADIX[,PODS]",
 			what);
-	else if (format_load(&what, 1, DATA_ALL, &dataset, err) == 0)
+	else if (format_load(&what, 1, DATA_ALL | options->excerpts, &dataset, err) == 0)
 		sim = sim_from_dataset(&dataset, err);
 	if (!sim)
 		return -1;
@@ -184,9 +185,9 @@ int source_open(struct source *source, const struct options *options,
 	if (options->no_fabric)
 		return 0;
 	if (options->files.count)
-		return load_files(source->store, options->files.items, options->files.count, wanted,
-				  err);
-	if ((options->demo ? open_demo(options->demo, &transport, err)
+		return load_files(source->store, options->files.items, options->files.count,
+				  wanted | options->excerpts, err);
+	if ((options->demo ? open_demo(options, &transport, err)
 			   : local_open(options->adapter, options->port, &transport, err)) == 0)
 		return attach(source, transport, err);
 	if (!can_do_with_logs_alone(options))

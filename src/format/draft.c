@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "fabscope/base/verbose.h"
+#include "fabscope/format/load.h"
 
 enum { TWIN_WARNING_LIMIT = 10 };
 
@@ -275,5 +276,31 @@ int draft_link(struct draft *draft, struct draft_end a, struct draft_end b, stru
 		plug(draft, b, a);
 	}
 	tell_rate(a, rate);
+	return 0;
+}
+
+struct draft_end draft_find_unlisted(const struct draft *draft)
+{
+	for (size_t i = 0; i < draft->nodes.count; i++) {
+		struct draft_node *node = draft->nodes.items[i];
+
+		for (unsigned number = 1; node->type == NODE_SWITCH && number < node->port_room;
+		     number++)
+			if (node->ports[number].is_listed_as_far &&
+			    !node->ports[number].has_own_line)
+				return (struct draft_end){ node, number };
+	}
+	return (struct draft_end){ 0 };
+}
+
+int draft_take_as_excerpt(struct draft *draft, const struct draft_node *node, struct error *err)
+{
+	if (!(draft->wanted & FORMAT_EXCERPTS))
+		return error_at(
+			draft->at, err,
+			"the file is cut short: it ends without the rest of \"%s\", which line %" PRIu64
+			" names; --excerpt opens what there is",
+			node->description, node->mentioned_at.line);
+	draft->cut_short |= DATA_LINKS;
 	return 0;
 }

@@ -28,7 +28,8 @@ struct draft_port {
 	uint8_t peer_number, lmc, state, physical;
 	bool known;
 	bool has_untold_peer; /* it is up, and the files do not say what it is cabled to */
-	bool told_lid;	      /* by the port's own line, even if it is 0 */
+	bool has_own_line, is_listed_as_far; /* in a listing that has a line for each port */
+	bool told_lid;			     /* by the port's own line, even if it is 0 */
 };
 
 struct draft_node {
@@ -55,7 +56,7 @@ struct draft_end {
 /* A port in a listing that lacks node GUIDs. Zero is "not told". */
 struct sighted_end {
 	uint64_t port_guid;
-	const char *name;
+	const char *name, *label; /* the label is its cage's */
 	uint32_t lid;
 	uint8_t type, number;
 };
@@ -148,6 +149,11 @@ void draft_mention_lid(struct draft_end end, uint32_t lid);
 /* Fails if either port is already cabled to another. */
 int draft_link(struct draft *draft, struct draft_end a, struct draft_end b, struct rate rate,
 	       struct error *err);
+
+/* A switch's port that a listing names as a far end and has no line for, or zero. */
+struct draft_end draft_find_unlisted(const struct draft *draft);
+/* The file lacks what it should say of the node. Fails unless excerpts are wanted. */
+int draft_take_as_excerpt(struct draft *draft, const struct draft_node *node, struct error *err);
 
 int draft_add_sighting(struct draft *draft, const struct sighting *sighting, struct error *err);
 

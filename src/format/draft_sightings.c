@@ -222,7 +222,9 @@ static int settle(struct known *known, const struct sighting *sighting, struct e
 	if (settle_end(known, &sighting->near, &near, err))
 		return -1;
 	port = draft_port_at(near);
-	port->known = true;
+	port->known = port->has_own_line = true;
+	if (sighting->near.label && !port->cage_label)
+		port->cage_label = xstrndup(sighting->near.label, DESCRIPTION_SIZE);
 	if (!port->state) {
 		port->state = sighting->state;
 		port->physical = sighting->physical;
@@ -234,6 +236,7 @@ static int settle(struct known *known, const struct sighting *sighting, struct e
 	}
 	if (settle_end(known, &sighting->far, &far, err))
 		return -1;
+	draft_port_at(far)->is_listed_as_far |= !far.node->described;
 	return draft_link(known->draft, near, far, sighting->rate, err);
 }
 
@@ -274,6 +277,9 @@ int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, s
 	for (size_t i = 0; i < draft->sightings.count && !status; i++)
 		if (!is_leftover(&known, &all[i]))
 			status = settle(&known, &all[i], err);
+	/* People filter these listings on purpose, so a part of one is no error. */
+	if (!snapshot->node_count && (known.leftover || draft_find_unlisted(draft).node))
+		draft->cut_short |= DATA_LINKS;
 	if (known.leftover)
 		VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
 			"%s:%" PRIu64

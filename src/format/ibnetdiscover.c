@@ -5,11 +5,9 @@
  *   Switch 36 "S-0002c90200400000"            # "leaf01" base port 0 lid 3 lmc 0
  *   [1]  "H-0002c90300100010"[1](2c90300100011)   # "n01 mlx5_0" lid 7 4xEDR
  */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "fabscope/base/verbose.h"
 #include "text_format.h"
 
 enum key { KEY_VENDOR, KEY_DEVICE, KEY_SYSTEM, KEY_SWITCH, KEY_ADAPTER, KEY_ROUTER, KEY_COUNT };
@@ -434,28 +432,20 @@ static int link_named_cables(struct reader *reader, struct draft *draft, struct 
 	return 0;
 }
 
-/* Counts the far ends that have no record, and notes the first. */
-static size_t count_unrecorded(const struct reader *reader, const struct draft_node **first)
+/* The first far end that has no record, or NULL. */
+static const struct draft_node *find_unrecorded(const struct reader *reader)
 {
-	struct index seen = { 0 };
-	size_t count;
-
 	for (size_t i = 0; i < reader->records.count; i++) {
 		const struct draft_node *node = reader->records.items[i];
 
 		for (unsigned number = 1; number < node->port_room; number++) {
 			const struct draft_node *peer = node->ports[number].peer;
 
-			if (!peer || peer->described || peer->original)
-				continue;
-			if (!seen.count)
-				*first = peer;
-			index_put(&seen, peer->guid, 0);
+			if (peer && !peer->described && !peer->original)
+				return peer;
 		}
 	}
-	count = seen.count;
-	index_free(&seen);
-	return count;
+	return NULL;
 }
 
 static unsigned count_links(const struct draft_node *node)
@@ -467,20 +457,19 @@ static unsigned count_links(const struct draft_node *node)
 	return links;
 }
 
-/* An excerpt of whole records is worth opening. A file that stops inside one is not. */
+/* An excerpt of whole records can be opened. A file that stops inside one cannot. */
 static int finish(void *state, struct draft *draft, struct error *err)
 {
 	struct reader *reader = state;
 	struct origin end = draft->at;
-	const struct draft_node *first = NULL;
-	size_t unrecorded;
+	const struct draft_node *first;
 
 	if (reader->record_pending)
 		return error_at(end, err, "the file ends inside a node's record: it is cut short");
 	if (link_named_cables(reader, draft, err))
 		return -1;
 	draft->at = end;
-	unrecorded = count_unrecorded(reader, &first);
+	first = find_unrecorded(reader);
 	if (!first) {
 		for (size_t i = 0; i < reader->records.count; i++)
 			reader->records.items[i]->lists_all_links = true;
@@ -490,11 +479,7 @@ static int finish(void *state, struct draft *draft, struct error *err)
 		return error_at(end, err,
 				"the file ends inside the record of \"%s\": it is cut short",
 				reader->node->description);
-	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
-		"%s is only part of a topology: it lacks the records of %zu of the nodes it names, such as \"%s\" (line %" PRIu64
-		")",
-		end.file, unrecorded, first->description, first->mentioned_at.line);
-	return 0;
+	return draft_take_as_excerpt(draft, first, err);
 }
 
 static void release(void *state)

@@ -69,15 +69,6 @@ static bool scan_end(char **at, struct listed_end *end)
 	       scan_field(at, "pn:", UINT8_MAX, &end->number) && scan_char(at, '}');
 }
 
-static enum port_state scan_state(char **cursor)
-{
-	if (scan_words(cursor, "act"))
-		return STATE_ACTIVE;
-	if (scan_words(cursor, "arm"))
-		return STATE_ARMED;
-	return scan_words(cursor, "ini") ? STATE_INIT : STATE_UNKNOWN;
-}
-
 static int take_end(struct draft *draft, const struct listed_end *listed, enum port_state state,
 		    struct draft_end *end, struct error *err)
 {
@@ -110,14 +101,14 @@ static int take_end(struct draft *draft, const struct listed_end *listed, enum p
 	return 0;
 }
 
-static enum line_verdict read_line(void *unused, struct draft *draft, char *at, struct error *err)
+static enum line_verdict read_line(void *lists_both_ends, struct draft *draft, char *at,
+				   struct error *err)
 {
 	struct listed_end listed[2];
 	struct draft_end ends[2];
 	struct rate rate = { 0 };
 	enum port_state state;
 
-	(void)unused;
 	if (*at != '{' && !strstr(at, "NodeGUID:"))
 		return LINE_FOREIGN;
 	if (!scan_end(&at, &listed[0]) || !scan_end(&at, &listed[1]) || !scan_words(&at, "phy="))
@@ -134,11 +125,28 @@ static enum line_verdict read_line(void *unused, struct draft *draft, char *at, 
 	    take_end(draft, &listed[1], state, &ends[1], err) ||
 	    draft_link(draft, ends[0], ends[1], rate, err))
 		return LINE_BAD;
+	draft_port_at(ends[0])->has_own_line = true;
+	draft_port_at(ends[1])->is_listed_as_far = true;
+	*(bool *)lists_both_ends |= draft_port_at(ends[1])->has_own_line;
 	return LINE_TAKEN;
+}
+
+static int finish(void *lists_both_ends, struct draft *draft, struct error *err)
+{
+	struct draft_end end =
+		*(bool *)lists_both_ends ? draft_find_unlisted(draft) : (struct draft_end){ 0 };
+
+	if (!end.node)
+		return 0;
+	for (size_t i = 0; i < draft->nodes.count; i++)
+		draft->nodes.items[i]->lists_all_links = false;
+	return draft_take_as_excerpt(draft, end.node, err);
 }
 
 const struct text_format link_list_format = {
 	.name = "a link list (.lst)",
+	.state_size = sizeof(bool),
 	.claims = claims,
 	.read = read_line,
+	.finish = finish,
 };

@@ -13,7 +13,7 @@ enum { PREAMBLE_LIMIT = 64 * 1024 * 1024 };
 
 static const struct text_format *const text_formats[] = {
 	&ibnetdiscover_format, &port_list_format,  &iblinkinfo_format, &link_list_format,
-	&db_csv_format,	       &route_dump_format, &fdbs_format,
+	&db_csv_format,	       &route_dump_format, &fdbs_format,       &net_dump_format,
 };
 
 /* One file being read. A format's state lasts across the lines of others. */
@@ -203,6 +203,13 @@ static int merge(struct loading *loading, struct error *err)
 		return -1;
 	if (!dataset->fabric->node_count)
 		return error_at(draft->at, err, "the file ends before its first node");
+	if (draft->cut_short & DATA_LINKS) {
+		VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
+			"%s lists only a part of the fabric: counts, routes and findings are of that part",
+			draft->at.file);
+		text_copy(dataset->status.problem, sizeof(dataset->status.problem),
+			  "the file lists only a part of the fabric");
+	}
 	return 0;
 }
 

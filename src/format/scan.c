@@ -148,3 +148,12 @@ void scan_speed(char **cursor, struct rate *rate)
 	rate->speed = speed_from_name(name);
 	*cursor = at;
 }
+
+enum port_state scan_state(char **cursor)
+{
+	if (scan_words(cursor, "act"))
+		return STATE_ACTIVE;
+	if (scan_words(cursor, "arm"))
+		return STATE_ARMED;
+	return scan_words(cursor, "ini") ? STATE_INIT : STATE_UNKNOWN;
+}

@@ -63,3 +63,5 @@ bool scan_between_outermost(char **cursor, char open, char close, char **text);
 bool scan_width(char **cursor, struct rate *rate);
 /* "EDR", or a lane's Gb/s as tools print it. Takes any word; an unknown one is SPEED_NONE. */
 void scan_speed(char **cursor, struct rate *rate);
+/* "ACT", "ARM" or "INI"; else STATE_UNKNOWN. */
+enum port_state scan_state(char **cursor);

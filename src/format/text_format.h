@@ -23,4 +23,4 @@ struct text_format {
 };
 
 extern const struct text_format ibnetdiscover_format, port_list_format, iblinkinfo_format,
-	link_list_format, db_csv_format, route_dump_format, fdbs_format;
+	link_list_format, db_csv_format, route_dump_format, fdbs_format, net_dump_format;

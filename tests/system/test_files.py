@@ -4,7 +4,7 @@ import json
 import re
 
 from fabric_files import (TABLES, TOPOLOGIES, cables_of, db_csv, dump_fts, iblinkinfo, ibnetdiscover, link_list, port_list,
-                          random_fabric, small_tree, text)
+                          random_fabric, sheet, small_tree, text)
 from program import Case, rows, run
 
 FORMS = """[admin@head01 ~]$ ibnetdiscover -g
@@ -158,6 +158,33 @@ class Refusals(Case):
             end = data.index("\n", data.index("n5 mlx5_0") if writer is not db_csv else data.index("START_LINKS") + 80) - 12
             with self.subTest(format=writer.__name__):
                 self.assertIn(f"bad:{data[:end].count(chr(10)) + 1}: ", self.refusal(data[:end]))
+
+    def test_a_file_cut_at_any_line_is_refused_or_invents_nothing(self):
+        fabric = small_tree()
+        whole, plan = self.write("whole", text(ibnetdiscover, fabric)), self.write("plan.csv", text(sheet, fabric))
+        for writer in TOPOLOGIES:
+            lines = text(writer, fabric).splitlines(True)
+            # A listing's first node alone shows no sign of the rest.
+            for end in range(len(lines) // 3, len(lines), 3):
+                cut = self.write("cut", "".join(lines[:end]))
+                with self.subTest(format=writer.__name__, lines=end):
+                    done = run(cut, "-o", "cables", "--csv", status=None)
+                    if done.returncode:
+                        self.assertRegex(done.stderr, r"cut:\d+: ")
+                        self.assertEqual(done.returncode, 1)
+                    elif len(done.stdout.splitlines()) - 1 < len(fabric.expected_cables()):
+                        self.assertIn("only a part of the fabric", done.stderr)
+                    for sides in (cut, "--against", whole), (whole, "--against", cut):
+                        self.assertEqual(rows(*sides, "--excerpt", "-o", "changes", status=None), [])
+                    found = rows(cut, "--excerpt", "-T", plan, "-o", "cabling", status=None)
+                    self.assertLessEqual({row["kind"] for row in found}, {"unknown"})
+
+    def test_an_excerpt_opens_on_request_and_passes_no_check(self):
+        cut = self.write("cut", "\n\n".join(text(ibnetdiscover, small_tree()).split("\n\n")[:3]) + "\n")
+        self.assertIn("--excerpt", run(cut, status=1).stderr)
+        self.assertTrue(rows(cut, "--excerpt", "-o", "cables"))
+        saved = self.write("saved.xml", run(cut, "--excerpt", "-o", "snapshot").stdout)
+        run(saved, "--against", saved, "-o", "changes", status=3)
 
     def test_the_cause_is_named(self):
         switch = 'Switch 8 "S-0a00000000000100" # "leaf"\n'

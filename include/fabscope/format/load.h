@@ -4,6 +4,9 @@
 #include "fabscope/base/input.h"
 #include "fabscope/model/store.h"
 
+/* In `wanted`: opens a topology that is only a part of one. */
+enum { FORMAT_EXCERPTS = DATA_LINKS };
+
 /*
  * Reads the files ("-" is standard input) and merges them. Data outside `wanted`, an enum data,
  * may be skipped. Initializes *dataset, for the caller to free, only on success.

@@ -288,3 +288,14 @@ void fabric_share_port_record(struct fabric *fabric, port_id id, enum port_recor
 
 /* Brings totals and lookups up to date. Free if nothing was edited. */
 void fabric_reindex(struct fabric *fabric);
+
+static inline bool fabric_is_excerpt(const struct fabric *fabric)
+{
+	return fabric->cut_short & DATA_LINKS;
+}
+
+/* Whether the port, which may be NO_PORT, could be in the part that an excerpt does not list. */
+static inline bool fabric_may_leave_out(const struct fabric *fabric, port_id port)
+{
+	return fabric_is_excerpt(fabric) && (port == NO_PORT || !fabric_port(fabric, port)->known);
+}

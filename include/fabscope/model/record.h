@@ -84,4 +84,5 @@ enum data {
 	DATA_PATH_RECORDS = 1 << 16, /* the SA's, for the paths that are asked for */
 	DATA_ROUTES = DATA_LINEAR | DATA_MULTICAST | DATA_PORT_GROUPS,
 	DATA_ALL = (1 << 17) - 1,
+	DATA_LINKS = 1 << 17, /* only as cut short: a file lists a part of the fabric */
 };

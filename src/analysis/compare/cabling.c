@@ -113,6 +113,11 @@ static void judge_absent(struct cabling *cabling, uint32_t link)
 	if (visit == NO_PORT && kind == CABLING_MISSING && fabric->totals.mute_ports &&
 	    ends[0].node == NO_NODE && ends[1].node == NO_NODE)
 		kind = CABLING_UNKNOWN;
+	if (fabric_may_leave_out(fabric, ends[0].port) &&
+	    fabric_may_leave_out(fabric, ends[1].port)) {
+		kind = CABLING_UNKNOWN;
+		visit = NO_PORT;
+	}
 	add(cabling, kind, link, INDEX_NONE, visit);
 }
 

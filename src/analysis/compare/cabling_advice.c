@@ -214,7 +214,9 @@ static void advise_unknown(struct sentence *sentence, const struct cabling_findi
 {
 	say_cable(sentence, finding->link);
 	say(sentence, " cannot be checked: ");
-	if (finding->port == NO_PORT)
+	if (finding->port == NO_PORT && fabric_is_excerpt(sentence->cabling->fabric))
+		say(sentence, "the file does not list that part of the fabric");
+	else if (finding->port == NO_PORT)
 		say(sentence, "it may be in the part of the fabric that does not answer");
 	else
 		say(sentence, "nothing answers beyond %s",

@@ -42,6 +42,23 @@ static bool is_beyond_mute_port(const struct pairing *pairing, node_id id)
 	return !has_neighbor && pairing->after->totals.mute_ports;
 }
 
+/* Whether the other side is an excerpt that lists none of the ports that the node is cabled to. */
+static bool is_left_out(const struct pairing *pairing, node_id id, bool is_earlier)
+{
+	const struct fabric *own = is_earlier ? pairing->before : pairing->after;
+	const struct fabric *other = is_earlier ? pairing->after : pairing->before;
+
+	FOR_EACH_PORT_OF(fabric_node(own, id), port) {
+		port_id peer = fabric_port(own, port)->peer;
+
+		if (peer != NO_PORT &&
+		    !fabric_may_leave_out(other, is_earlier ? pairing_port_now(pairing, peer)
+							    : pairing_port_earlier(pairing, peer)))
+			return false;
+	}
+	return fabric_is_excerpt(other);
+}
+
 /* A file written with a name map has the aliases where a fabric has its own names. */
 static bool is_renamed(const struct pairing *pairing, node_id then, node_id now)
 {
@@ -80,7 +97,7 @@ static void compare_nodes(struct changes *changes)
 		const struct node *node = fabric_node(pairing->before, then);
 		node_id now = pairing->now[then];
 
-		if (node->gone)
+		if (node->gone || (now == NO_NODE && is_left_out(pairing, then, true)))
 			continue;
 		if (now == NO_NODE) {
 			add_for_nodes(changes,
@@ -97,7 +114,8 @@ static void compare_nodes(struct changes *changes)
 		}
 	}
 	FOR_EACH_NODE(pairing->after, now)
-		if (pairing->earlier[now] == NO_NODE && !fabric_node(pairing->after, now)->gone)
+		if (pairing->earlier[now] == NO_NODE && !fabric_node(pairing->after, now)->gone &&
+		    !is_left_out(pairing, now, false))
 			add_for_nodes(changes, CHANGE_NODE_NEW, NO_NODE, now);
 }
 
@@ -174,6 +192,8 @@ static void judge_cable(struct changes *changes, port_id then, const struct want
 {
 	const struct pairing *pairing = &changes->pairing;
 	bool both_stay = cable->ends[0].node != NO_NODE && cable->ends[1].node != NO_NODE;
+	bool is_unlisted = fabric_may_leave_out(pairing->after, cable->ends[0].port) &&
+			   fabric_may_leave_out(pairing->after, cable->ends[1].port);
 
 	if (cable->fate == FATE_MOVED) {
 		int stayed = !moved_end(cable);
@@ -184,7 +204,7 @@ static void judge_cable(struct changes *changes, port_id then, const struct want
 	}
 	if (cable->fate == FATE_MOVED || cable->fate == FATE_IN_PLACE)
 		compare_link(changes, then, cable->found[0]);
-	else if (cable->fate == FATE_ABSENT && both_stay)
+	else if (cable->fate == FATE_ABSENT && both_stay && !is_unlisted)
 		add_for_ports(changes, CHANGE_CABLE_GONE, then, cable->ends[0].port);
 }
 
@@ -193,6 +213,8 @@ static void judge_present_cable(struct changes *changes, port_id port, bool expl
 	const struct pairing *pairing = &changes->pairing;
 	port_id peer = fabric_port(pairing->after, port)->peer;
 
+	explained |= fabric_may_leave_out(pairing->before, pairing_port_earlier(pairing, port)) &&
+		     fabric_may_leave_out(pairing->before, pairing_port_earlier(pairing, peer));
 	if (!explained && pairing->earlier[fabric_port(pairing->after, port)->node] != NO_NODE &&
 	    pairing->earlier[fabric_port(pairing->after, peer)->node] != NO_NODE)
 		add_for_ports(changes, CHANGE_CABLE_NEW, NO_PORT, port);

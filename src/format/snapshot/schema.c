@@ -18,7 +18,7 @@
 static const char *const data_kinds[] = {
 	"PortInfo",   "LIDs",	    "SMs",	     "Counters",  "Linear",	 "Multicast",
 	"PortGroups", "QoS",	    "BufferControl", "CableInfo", "IOUnits",	 "Groups",
-	"VFs",	      "Quarantine", "LinkDownLog",   "DownPorts", "PathRecords",
+	"VFs",	      "Quarantine", "LinkDownLog",   "DownPorts", "PathRecords", "Links",
 };
 static const char *const table_kinds[] = {
 	[TABLE_LINEAR] = "Linear",
@@ -28,7 +28,8 @@ static const char *const table_kinds[] = {
 	[TABLE_GROUP_FORWARDING] = "PortGroupFDB",
 };
 
-_Static_assert((1 << COUNT_OF(data_kinds)) - 1 == DATA_ALL, "every kind of data needs a word");
+_Static_assert((1 << COUNT_OF(data_kinds)) - 1 == (DATA_ALL | DATA_LINKS),
+	       "every kind of data needs a word");
 
 const struct root_flag root_flags[] = {
 	{ "stats", DATA_COUNTERS },	  { "routes", DATA_ROUTES },
