@@ -162,8 +162,9 @@ int input_line(struct input *input, char **line, struct error *err)
 		return input_error(input, err, "the line is longer than the limit of %d bytes",
 				   INPUT_LINE_LIMIT);
 	if (length < unread && text[length] == '\0')
-		return input_error(input, err,
-				   "a NUL byte: this is binary or UTF-16, not UTF-8 text");
+		return input_error(
+			input, err,
+			"a NUL byte: this is binary or UTF-16, not UTF-8 text; unpack an archive first");
 	input->start +=
 		length + (length < unread) + (text[length] == '\r' && text[length + 1] == '\n');
 	text[length] = '\0';

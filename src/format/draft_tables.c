@@ -73,6 +73,7 @@ static int add_nodes_of_tables(struct draft *draft, struct error *err)
 	VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
 		"%s has forwarding tables but no cables; give ibnetdiscover's output with it",
 		draft->tables.items[0].origin.file);
+	draft->cut_short |= DATA_LINKS;
 	for (size_t i = 0; i < draft->tables.count; i++) {
 		const struct draft_table *table = &draft->tables.items[i];
 		struct draft_end end = { draft_node(draft, table->switch_guid, NODE_SWITCH, err),

@@ -78,6 +78,8 @@ static int check_part_form(const struct report *report, size_t part_count, enum 
 	if (is_tree && report->text && !report->tree &&
 	    (!report->standalone || report_is_ours(report)))
 		return error_usage(err, "%s has no XML or JSON form", report->name);
+	if (form == FORM_JSON && report->text && !report->tree)
+		return error_usage(err, "%s has no JSON form", report->name);
 	return 0;
 }
 

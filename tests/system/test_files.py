@@ -179,6 +179,14 @@ class Refusals(Case):
                     found = rows(cut, "--excerpt", "-T", plan, "-o", "cabling", status=None)
                     self.assertLessEqual({row["kind"] for row in found}, {"unknown"})
 
+    def test_tables_alone_tell_of_no_cables_and_so_of_no_changes(self):
+        tables, whole = (self.write(writer.__name__, text(writer, small_tree())) for writer in (dump_fts, ibnetdiscover))
+        for sides in (tables, "--against", whole), (whole, "--against", tables):
+            self.assertEqual(rows(*sides, "-o", "changes", status=3), [])
+
+    def test_a_snapshot_is_not_passed_off_as_json(self):
+        self.assertIn("no JSON form", run("--demo=4", "-o", "snapshot", "--json", status=2).stderr)
+
     def test_an_excerpt_opens_on_request_and_passes_no_check(self):
         cut = self.write("cut", "\n\n".join(text(ibnetdiscover, small_tree()).split("\n\n")[:3]) + "\n")
         self.assertIn("--excerpt", run(cut, status=1).stderr)

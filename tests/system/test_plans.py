@@ -29,6 +29,12 @@ class Findings(PlanCase):
         for self.plan in plans:
             self.assertEqual(self.findings(), [("wrong-port", "move C0011 from leaf2 port 4 to port 3")])
 
+    def test_the_tables_of_wikis_and_inventories(self):
+        self.fabric.move(self.leaf2, 3, self.leaf2, 4)
+        for self.plan in ("| Switch | Port | Node |\n|:--|---|---|\n| leaf2 | 3 | n6 |\n", "Switch,Port,Connected to\nleaf2,3,n6\nleaf2,5,spare\n",
+                          "side_a_device,side_a_type,side_a_name,side_b_device,side_b_type,side_b_name\nleaf2,dcim.interface,3,n6,dcim.interface,ib0\n"):
+            self.assertEqual([kind for kind, _ in self.findings() if kind != "unexpected"], ["wrong-port"], self.plan)
+
     def test_a_saved_fabric_serves_as_the_plan(self):
         self.plan = text(ibnetdiscover, self.fabric)
         self.fabric.move(self.leaf2, 3, self.leaf1, 4)

@@ -297,5 +297,8 @@ static inline bool fabric_is_excerpt(const struct fabric *fabric)
 /* Whether the port, which may be NO_PORT, could be in the part that an excerpt does not list. */
 static inline bool fabric_may_leave_out(const struct fabric *fabric, port_id port)
 {
-	return fabric_is_excerpt(fabric) && (port == NO_PORT || !fabric_port(fabric, port)->known);
+	const struct port *told = port == NO_PORT ? NULL : fabric_port(fabric, port);
+
+	return fabric_is_excerpt(fabric) &&
+	       (!told || !told->known || (told->state > STATE_DOWN && told->peer == NO_PORT));
 }

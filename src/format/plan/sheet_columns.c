@@ -42,7 +42,8 @@ static const struct meaning {
 	{ " mtu ", ROLE_MTU, SIDE_NONE, 1 },
 };
 
-static const char fillers[] = " side end no nr num number ib planned expected in of gb gbps s ";
+static const char fillers[] =
+	" side end no nr num number ib planned expected in of gb gbps s connected connects goes ";
 static const char qualifiers[] = " cable link id description desc model part pn ";
 static const char *const length_units[][2] = {
 	{ " m meter meters metre metres ", "m" },
@@ -166,6 +167,13 @@ static void qualify(const struct words *words, struct heading *heading)
 		set_role(heading, ROLE_PORT, 0);
 }
 
+static bool has_letter(const char *text)
+{
+	while (*text && !is_letter(*text))
+		text++;
+	return *text;
+}
+
 static struct heading read_heading(const char *group, const char *text)
 {
 	struct heading heading = { .role = ROLE_NONE }, none = heading;
@@ -175,7 +183,11 @@ static struct heading read_heading(const char *group, const char *text)
 	/* opaextractlink writes "Port.NodeDesc", and UFM "#Fields:StartDevice". */
 	if (text_starts_with(text, "Port.") || text_starts_with(text, "#Fields:"))
 		text += strcspn(text, ".:") + 1;
-	if (!*text || !add_words(group, &words) || !add_words(second_name ? "Name" : text, &words))
+	/* NetBox calls a port by its "name", beside the "device". */
+	if (!strcasecmp(text, "side_a_name") || !strcasecmp(text, "side_b_name"))
+		text = (text[strlen("side_")] | 0x20) == 'a' ? "A port" : "B port";
+	if (!has_letter(text) || !add_words(group, &words) ||
+	    !add_words(second_name ? "Name" : text, &words))
 		return none;
 	for (size_t i = 0; i < words.count; i++)
 		if (!take_word(words.items[i], &heading))
@@ -275,6 +287,15 @@ static int find_sides(struct header *header, struct error *err)
 	return found && find_repeat(header);
 }
 
+/* In "Switch, Port, Node" the port is the switch's, though it is as bare as the node. */
+static bool is_lone_port(const struct header *header, size_t column)
+{
+	for (size_t i = 0; i < header->count; i++)
+		if ((header->headings[i].role == ROLE_PORT) != (i == column))
+			return false;
+	return header->headings[column].side == SIDE_NONE;
+}
+
 /* -1 if the column is of neither end. */
 static int end_of_column(const struct header *header, size_t column)
 {
@@ -285,7 +306,8 @@ static int end_of_column(const struct header *header, size_t column)
 
 	if (sides[0] == sides[1])
 		return column >= header->second_start;
-	if (heading->side == sides[0] || heading->side == sides[1]) {
+	if ((heading->side == sides[0] || heading->side == sides[1]) &&
+	    !is_lone_port(header, column)) {
 		/* "Node, Port, Switch, Port": a bare heading is the bare end's only once. */
 		for (size_t i = 0; heading->side == SIDE_NONE && i < column; i++)
 			if (header->headings[i].role == heading->role &&

@@ -18,13 +18,14 @@ struct cable_row {
 
 static bool means_nothing(const char *text)
 {
-	static const char *const words[] = { "-",      "--",	"?",   "n/a", "na",    "none",
-					     "unused", "spare", "tbd", "nc",  "empty", "null" };
+	static const char *const words[] = { "?",     "n/a", "na", "none",  "unused",
+					     "spare", "tbd", "nc", "empty", "null" };
 
 	for (size_t i = 0; i < COUNT_OF(words); i++)
 		if ((*text | 0x20) == words[i][0] && !strcasecmp(text, words[i]))
 			return true;
-	return false;
+	/* Dashes, which also make the rule under a Markdown table's header. */
+	return !text[strspn(text, "-:")];
 }
 
 static const char *cell(const struct cable_row *row, int end, enum column_role role)
