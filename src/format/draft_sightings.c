@@ -126,6 +126,39 @@ static void make_up_guid(const struct known *known, const struct sighting *sight
 	}
 }
 
+static uint64_t key_of_named_port(const char *name, unsigned number)
+{
+	return index_hash(name, strlen(name)) + number;
+}
+
+/* Ports 1 and 2 under a name that nothing else has are one adapter, though their LIDs differ. */
+static void join_adapters_ports(struct draft *draft)
+{
+	struct sighting *all = draft->sightings.items;
+	struct index ports = { 0 };
+
+	for (uint32_t i = 0; i < draft->sightings.count; i++) {
+		if (!all[i].has_far || !guid_is_made_up(all[i].far.port_guid))
+			continue;
+
+		uint64_t key = key_of_named_port(all[i].far.name, all[i].far.number);
+
+		index_put(&ports, key, index_get(&ports, key) == INDEX_NONE ? i : AMBIGUOUS);
+	}
+	for (uint32_t i = 0; i < draft->sightings.count && ports.count; i++) {
+		struct sighted_end *far = &all[i].far;
+
+		if (!all[i].has_far || index_get(&ports, key_of_named_port(far->name, 2)) != i)
+			continue;
+
+		uint32_t first = index_get(&ports, key_of_named_port(far->name, 1));
+
+		if (first < AMBIGUOUS)
+			far->port_guid = all[first].far.port_guid;
+	}
+	index_free(&ports);
+}
+
 static void note_number(struct known *known, const struct sighted_end *end)
 {
 	uint32_t first = end->type ? end->number : index_get(&known->first_numbers, end->port_guid);
@@ -274,6 +307,7 @@ int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, s
 		index_put(&known.cabled, all[i].near.port_guid, 0);
 		index_put(&known.cabled, all[i].far.port_guid, 0);
 	}
+	join_adapters_ports(draft);
 	for (size_t i = 0; i < draft->sightings.count && !status; i++)
 		if (!is_leftover(&known, &all[i]))
 			status = settle(&known, &all[i], err);

@@ -187,6 +187,14 @@ class Refusals(Case):
     def test_a_snapshot_is_not_passed_off_as_json(self):
         self.assertIn("no JSON form", run("--demo=4", "-o", "snapshot", "--json", status=2).stderr)
 
+    def test_a_listing_of_switches_keeps_an_adapters_two_ports_together(self):
+        fabric = small_tree()
+        host = fabric.add("io1 mlx5_0", 2)
+        for port in 1, 2:
+            fabric.connect(fabric[f"leaf{port}"], 4, host, port)
+        listing = self.write("switches", re.sub(r"(?m)^(CA:| +0x).*\n", "", text(iblinkinfo, fabric)))
+        self.assertEqual(rows(listing, "--against", self.write("whole", text(ibnetdiscover, fabric)), "-o", "changes"), [])
+
     def test_an_excerpt_opens_on_request_and_passes_no_check(self):
         cut = self.write("cut", "\n\n".join(text(ibnetdiscover, small_tree()).split("\n\n")[:3]) + "\n")
         self.assertIn("--excerpt", run(cut, status=1).stderr)

@@ -35,6 +35,15 @@ class Findings(PlanCase):
                           "side_a_device,side_a_type,side_a_name,side_b_device,side_b_type,side_b_name\nleaf2,dcim.interface,3,n6,dcim.interface,ib0\n"):
             self.assertEqual([kind for kind, _ in self.findings() if kind != "unexpected"], ["wrong-port"], self.plan)
 
+    def test_the_switchs_port_is_found_in_any_order_of_columns(self):
+        self.fabric.move(self.leaf2, 3, self.leaf2, 4)
+        for self.plan in ("Switch,Port,Node,Port\nleaf2,3,n6,1\n", "Node,Port,Switch,Port\nn6,1,leaf2,3\n", "Node,Switch,Port\nn6,leaf2,3\n",
+                          "Switch,Port,Device,Device Port\nleaf2,3,n6,1\n", "Node,Switch,Port,HCA Port\nn6,leaf2,3,1\n",
+                          "Host,Switch,Switchport\nn6,leaf2,3\n", "Host,Switch,Uplink Port\nn6,leaf2,3\n"):
+            self.assertEqual([kind for kind, _ in self.findings() if kind != "unexpected"], ["wrong-port"], self.plan)
+        for self.plan, status in ("Host,Port,Switch\nn6,3,leaf2\n", 0), ("Host,Switch,Patch port\nn6,leaf2,3\n", 1):
+            self.assertIn('call it "Switch port"', run(*self.arguments(), "-o", "cabling", status=status).stderr)
+
     def test_a_saved_fabric_serves_as_the_plan(self):
         self.plan = text(ibnetdiscover, self.fabric)
         self.fabric.move(self.leaf2, 3, self.leaf1, 4)

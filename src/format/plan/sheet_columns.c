@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "../scan.h"
+#include "fabscope/base/verbose.h"
 #include "sheet.h"
 
 /* What tells one end's columns from the other's: a word for the side, or for what is there. */
@@ -27,6 +28,7 @@ static const struct meaning {
 	{ " node device system equipment ", ROLE_NAME, SIDE_NONE, 2 },
 	{ " hca hfi adapter nic card ", ROLE_ADAPTER, SIDE_NONE, 1 },
 	{ " port portnum portnumber ", ROLE_PORT, SIDE_NONE, 2 },
+	{ " switchport swport ", ROLE_PORT, SIDE_SWITCH, 2 },
 	{ " interface termination cage ", ROLE_PORT, SIDE_NONE, 1 },
 	{ " guid nodeguid ", ROLE_GUID, SIDE_NONE, 1 },
 	{ " portguid ", ROLE_PORT_GUID, SIDE_NONE, 1 },
@@ -43,7 +45,7 @@ static const struct meaning {
 };
 
 static const char fillers[] =
-	" side end no nr num number ib planned expected in of gb gbps s connected connects goes ";
+	" side end no nr num number ib planned expected in of gb gbps s connected connects goes physical uplink ";
 static const char qualifiers[] = " cable link id description desc model part pn ";
 static const char *const length_units[][2] = {
 	{ " m meter meters metre metres ", "m" },
@@ -61,6 +63,7 @@ struct heading {
 	enum side side;
 	int rank;
 	const char *length_unit;
+	bool is_of_node; /* "Node port" or "HCA port", unlike "Port" */
 };
 
 static bool starts_word(const char *text, const char *at)
@@ -111,8 +114,10 @@ static bool take_word(const char *word, struct heading *heading)
 			heading->rank = MAX(heading->rank, at->rank);
 		else if (at->role != ROLE_NONE &&
 			 (heading->role == ROLE_NONE || at->role > heading->role))
-			*heading = (struct heading){ at->role, heading->side, at->rank,
-						     heading->length_unit };
+			*heading = (struct heading){ .role = at->role,
+						     .side = heading->side,
+						     .rank = at->rank,
+						     .length_unit = heading->length_unit };
 		return true;
 	}
 	for (size_t i = 0; i < COUNT_OF(length_units); i++) {
@@ -196,6 +201,7 @@ static struct heading read_heading(const char *group, const char *text)
 	if (heading.side < SIDE_FIRST && has_any(&words, " end "))
 		heading.side = SIDE_SECOND;
 	qualify(&words, &heading);
+	heading.is_of_node = has_any(&words, " node device system hca hfi adapter nic card ");
 	if (second_name)
 		heading.role = ROLE_SECOND_NAME;
 	return heading;
@@ -287,13 +293,31 @@ static int find_sides(struct header *header, struct error *err)
 	return found && find_repeat(header);
 }
 
-/* In "Switch, Port, Node" the port is the switch's, though it is as bare as the node. */
-static bool is_lone_port(const struct header *header, size_t column)
+static bool is_switch_side(enum side side)
 {
-	for (size_t i = 0; i < header->count; i++)
-		if ((header->headings[i].role == ROLE_PORT) != (i == column))
-			return false;
-	return header->headings[column].side == SIDE_NONE;
+	return side >= SIDE_SWITCH && side <= SIDE_SPINE;
+}
+
+/*
+ * The end of a port column that names no side, where one end names none either, as in "Switch,
+ * Port, Node, Port". Returns -1 to leave it to the name before it.
+ */
+static int end_of_bare_port(const struct header *header, size_t column)
+{
+	int bare_end = header->sides[1] == SIDE_NONE;
+
+	if (header->headings[column].is_of_node)
+		return bare_end;
+	for (size_t i = 0; i < header->count; i++) {
+		const struct heading *other = &header->headings[i];
+
+		if (i == column || other->role != ROLE_PORT)
+			continue;
+		if (other->side != SIDE_NONE)
+			return bare_end;
+		return other->is_of_node ? !bare_end : i < column;
+	}
+	return -1;
 }
 
 /* -1 if the column is of neither end. */
@@ -306,8 +330,11 @@ static int end_of_column(const struct header *header, size_t column)
 
 	if (sides[0] == sides[1])
 		return column >= header->second_start;
-	if ((heading->side == sides[0] || heading->side == sides[1]) &&
-	    !is_lone_port(header, column)) {
+	if (heading->role == ROLE_PORT && heading->side == SIDE_NONE &&
+	    (sides[0] == SIDE_NONE || sides[1] == SIDE_NONE)) {
+		if (end_of_bare_port(header, column) >= 0)
+			return end_of_bare_port(header, column);
+	} else if (heading->side == sides[0] || heading->side == sides[1]) {
 		/* "Node, Port, Switch, Port": a bare heading is the bare end's only once. */
 		for (size_t i = 0; heading->side == SIDE_NONE && i < column; i++)
 			if (header->headings[i].role == heading->role &&
@@ -375,6 +402,32 @@ static void reinterpret_lone_columns(struct header *header)
 		set_role(type, ROLE_CABLE_DETAILS, 2);
 }
 
+/* Without its ports, a cable anywhere in the right switch would pass. */
+static int check_ports(const struct header *header, const struct sheet_columns *columns,
+		       struct error *err)
+{
+	for (int end = 0; end < 2; end++) {
+		if (columns->places[end][ROLE_PORT] >= 0 || !is_switch_side(header->sides[end]))
+			continue;
+		if (columns->places[!end][ROLE_PORT] >= 0)
+			VERBOSE(SUBSYSTEM_FORMAT, LEVEL_WARN,
+				"the plan's \"%.40s\" is taken for the other end's, so the switches' ports are not checked; if it is theirs, call it \"Switch port\"",
+				header->row->items[columns->places[!end][ROLE_PORT]]);
+		for (size_t i = 0; i < header->count; i++) {
+			const char *port = strcasestr(header->row->items[i], "port");
+
+			if (header->headings[i].role == ROLE_NONE && port &&
+			    !port[strlen("port")] &&
+			    (port == header->row->items[i] || !is_letter(port[-1])))
+				return error_set(
+					err,
+					"whose port is the column \"%.40s\"? If it is the switch's, call it \"Switch port\"",
+					header->row->items[i]);
+		}
+	}
+	return 0;
+}
+
 int sheet_find_columns(const struct csv_row *above, const struct csv_row *row,
 		       struct sheet_columns *columns, struct error *err)
 {
@@ -395,5 +448,5 @@ int sheet_find_columns(const struct csv_row *above, const struct csv_row *row,
 	for (size_t column = 0; column < header.count; column++)
 		if (place_column(&header, column, columns, err))
 			return -1;
-	return 1;
+	return check_ports(&header, columns, err) ? -1 : 1;
 }
