@@ -32,9 +32,7 @@ static const char *end_text(const struct fabric *fabric, port_id id, char buffer
 {
 	if (id == NO_PORT)
 		return "nothing yet";
-	snprintf(buffer, CELL_SIZE, "%s port %u",
-		 fabric_node_name(fabric, fabric_port(fabric, id)->node),
-		 fabric_port(fabric, id)->number);
+	text_copy(buffer, CELL_SIZE, fabric_port_name(fabric, id).text);
 	return buffer;
 }
 

@@ -156,10 +156,8 @@ static void toggle_beacon(struct ui *ui, port_id id)
 	} else if (id == NO_PORT) {
 		ui_say(ui, TONE_NOTICE, "Put the cursor on a port to light its beacon");
 	} else {
-		const struct port *port = fabric_port(view->fabric, id);
-		char *question =
-			xasprintf("Write to the fabric, to light the LED of %s port %u?",
-				  fabric_node_name(view->fabric, port->node), port->number);
+		char *question = xasprintf("Write to the fabric, to light the LED of %s?",
+					   fabric_port_name(view->fabric, id).text);
 
 		state->beacon_asked = id;
 		dialog_confirm(ui, question, light_beacon, state);

@@ -323,8 +323,8 @@ static bool tell_gaps(const struct view *view)
 
 		if (port->mute_peer && gaps++ < GAP_LIST_LIMIT)
 			VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN,
-				"unknown beyond %s port %u: nothing answers there", name,
-				port->number);
+				"unknown beyond %s: nothing answers there",
+				fabric_port_name(fabric, id).text);
 		if (node->silent_since_ms && id == node->first_port && gaps++ < GAP_LIST_LIMIT)
 			VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_WARN, "%s stopped answering", name);
 		if (!node->silent_since_ms && reading && reading->unanswered &&

@@ -23,6 +23,5 @@ void source_close(struct source *source);
 
 /* Moves to another local port, with a new store, and starts watching it. */
 int source_change_port(struct source *source, const char *name, struct error *err);
-/* Moves a log that was given as an operand, or a fabric file given to --log, to where it belongs.
- */
+/* Moves a log given as an operand, or a fabric file given to --log, to where it belongs. */
 void source_sort_files(struct options *options);

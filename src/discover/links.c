@@ -15,8 +15,7 @@ static void journal(struct discovery *discovery, struct journal_entry entry)
 		return;
 	entry.at_ms = clock_ms();
 	entry.node = fabric_port(fabric, entry.port)->node;
-	VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_INFO, "%s port %u: %s",
-		fabric_node_name(fabric, entry.node), fabric_port(fabric, entry.port)->number,
+	VERBOSE(SUBSYSTEM_DISCOVER, LEVEL_INFO, "%s: %s", fabric_port_name(fabric, entry.port).text,
 		journal_describe(fabric, &entry, text, sizeof(text)));
 	if (entry.kind >= JOURNAL_NODE_NEW && entry.kind <= JOURNAL_NODE_RENAMED)
 		entry.port = NO_PORT;

@@ -202,8 +202,7 @@ static bool is_indented(const char *text)
 /* Whether a mail program would have moved the first word of `text` off the record's last line. */
 static bool is_wrapped(const struct record *record, const char *text)
 {
-	/* The messages without a function's name are short, and standard output comes between them.
-	 */
+	/* Messages without a function's name are short, and standard output comes between. */
 	return record->rule->is_event &&
 	       (past_function(record->message) != record->message ||
 		record->level == OPENSM_ERROR) &&

@@ -156,8 +156,7 @@ void read_notice(struct opensm *reader, const struct record *record)
 	}
 	if (!guid && gid_after(words, " GID:", gid))
 		guid = bits_get(gid, MCMEMBER_MGID_LOW);
-	/* The LID is then the manager's, and the GID its or the port's. The next line has the port.
-	 */
+	/* The LID is then the manager's, the GID its or the port's. The port comes next. */
 	if (lid && (number == TRAP_PORT_NEW || number == TRAP_PORT_GONE))
 		lid = guid = 0;
 	scribe_learn(reader->scribe,

@@ -1,4 +1,5 @@
 /* Questions about a fabric, and the indexes that answer them. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,16 @@ const struct manager *fabric_manager_at(const struct fabric *fabric, port_id por
 		if (managers[i].port == port)
 			return &managers[i];
 	return NULL;
+}
+
+struct port_name fabric_port_name(const struct fabric *fabric, port_id id)
+{
+	const struct port *port = fabric_port(fabric, id);
+	struct port_name name;
+
+	snprintf(name.text, sizeof(name.text), "%s port %u", fabric_node_name(fabric, port->node),
+		 port->number);
+	return name;
 }
 
 const char *manager_state_name(enum manager_state state)

@@ -43,12 +43,9 @@ static void describe_link(const struct fabric *fabric, const struct journal_entr
 		snprintf(comparison, sizeof(comparison), " (%s than %s)", worse,
 			 rate_text(old).text);
 	if (entry->kind == JOURNAL_LINK_UP && entry->old_peer != NO_PORT &&
-	    entry->peer != NO_PORT && entry->old_peer != entry->peer) {
-		const struct port *was = fabric_port(fabric, entry->old_peer);
-
-		snprintf(move, sizeof(move), ", no longer to %s port %u",
-			 fabric_node_name(fabric, was->node), was->number);
-	}
+	    entry->peer != NO_PORT && entry->old_peer != entry->peer)
+		snprintf(move, sizeof(move), ", no longer to %s",
+			 fabric_port_name(fabric, entry->old_peer).text);
 	snprintf(buffer, size, "%s %s%s%s", kinds[entry->kind].words, rate_text(rate).text,
 		 comparison, move);
 }

@@ -218,6 +218,13 @@ static inline const char *fabric_node_name(const struct fabric *fabric, node_id 
 	return alias ? alias : fabric_node(fabric, id)->description;
 }
 
+struct port_name {
+	char text[512];
+};
+
+/* "leaf01 port 7", by value so that it can be a printf argument. Outside text. */
+struct port_name fabric_port_name(const struct fabric *fabric, port_id id);
+
 /* A SHARP adapter inside a switch: neither a host nor a cable to check. */
 bool node_is_aggregation(const struct node *node);
 const char *node_type_name(const struct node *node); /* "host", "switch", "router", "aggregation" */

@@ -52,8 +52,7 @@ enum node_record {
 /* Each is an array. */
 enum fabric_record {
 	FABRIC_MANAGERS,	/* struct manager */
-	FABRIC_GROUP_MEMBERS,	/* MCMemberRecords; a group with no known member has a zero port GID
-				 */
+	FABRIC_GROUP_MEMBERS,	/* MCMemberRecords; port GID 0 if no member is known */
 	FABRIC_VIRTUAL_FABRICS, /* VFInfoRecords */
 	FABRIC_QUARANTINED,	/* QuarantinedNodeRecords */
 	FABRIC_PATHS,		/* the PathRecords that were asked for */

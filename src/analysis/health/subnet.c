@@ -22,10 +22,8 @@ static struct place place_of(const struct fabric *fabric, node_id id)
 
 		if (peer == NO_PORT)
 			continue;
-		snprintf(place.text, sizeof(place.text), "%s on %s port %u",
-			 fabric_node_name(fabric, id),
-			 fabric_node_name(fabric, fabric_port(fabric, peer)->node),
-			 fabric_port(fabric, peer)->number);
+		snprintf(place.text, sizeof(place.text), "%s on %s", fabric_node_name(fabric, id),
+			 fabric_port_name(fabric, peer).text);
 		break;
 	}
 	return place;
@@ -173,8 +171,8 @@ static void check_answers(struct findings *findings, node_id id)
 		finding.port = each;
 		if (port->mute_peer)
 			findings_add(findings, finding,
-				     "the link is up, but it is unknown beyond %s port %u",
-				     fabric_node_name(findings->fabric, id), port->number);
+				     "the link is up, but it is unknown beyond %s",
+				     fabric_port_name(findings->fabric, each).text);
 	}
 }
 

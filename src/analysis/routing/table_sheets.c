@@ -121,14 +121,12 @@ static struct value get_next(struct row *row, const struct field *field)
 {
 	const struct fabric *fabric = row->view->fabric;
 	port_id exit;
-	const struct port *in;
 
 	(void)field;
 	switch (step_of(row, &exit)) {
 	case ROUTE_GOES_ON:
-		in = fabric_port(fabric, fabric_port(fabric, exit)->peer);
-		return value_printf(row, "%s port %u", fabric_node_name(fabric, in->node),
-				    in->number);
+		return value_printf(row, "%s",
+				    fabric_port_name(fabric, fabric_port(fabric, exit)->peer).text);
 	case ROUTE_ARRIVED:
 	case ROUTE_WRONG_END:
 		return value_text("this switch");
