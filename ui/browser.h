@@ -18,6 +18,7 @@ struct frame_requests {
 	int64_t wake_ms;   /* when to draw again at the latest */
 	bool unsettled;	   /* what the last keys asked for is still being worked out */
 	bool imminent;	   /* and may well be there in a moment */
+	bool awaits_node;  /* a search is for what the first sweep has not found yet */
 	bool awaits_fetch; /* a pane cannot show its result until more is read from the fabric */
 	int busy_percent;  /* of a job worth mentioning, or -1 */
 };

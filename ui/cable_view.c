@@ -102,7 +102,8 @@ static void draw_history(const struct view *view, port_id port, enum counter cou
 	double amounts[LONGEST_SPARKLINE + 1];
 	int count = MIN(pen_room(pen) - 1, LONGEST_SPARKLINE);
 	bool is_traffic = counter_infos[counter].class == CLASS_TRAFFIC;
-	double top = rate_bytes_per_second(fabric_port(view->fabric, port)->rate) /
+	const struct port *end = fabric_port(view->fabric, port);
+	double top = rate_bytes_per_second(end->rate.width ? end->rate : end->last_rate) /
 		     counter_word_bytes(view->fabric->dialect);
 
 	if (count <= 0 || !view->status.live ||

@@ -80,14 +80,20 @@ static bool must_hold(struct ui *ui, struct loop *loop)
 		return false;
 	if (!loop->held_since_ms)
 		loop->held_since_ms = clock_ms();
-	return clock_ms() - loop->held_since_ms < HOLD_LIMIT_MS;
+	/* A sweep may take a minute, and the keys would do something else without their row. */
+	return (ui->requests.awaits_node && !is_movement(first)) ||
+	       clock_ms() - loop->held_since_ms < HOLD_LIMIT_MS;
 }
 
-static void take_keys(struct loop *loop)
+static void take_keys(const struct ui *ui, struct loop *loop)
 {
-	while (loop->count < QUEUE_SIZE &&
-	       terminal_read(&loop->queue[(loop->first + loop->count) % QUEUE_SIZE]))
-		loop->count++;
+	struct press press;
+
+	while (loop->count < QUEUE_SIZE && terminal_read(&press)) {
+		if (press.key == PRESS_ESCAPE && loop->held_since_ms && ui->requests.awaits_node)
+			loop->count = loop->held_since_ms = 0;
+		loop->queue[(loop->first + loop->count++) % QUEUE_SIZE] = press;
+	}
 }
 
 static void serve_keys(struct ui *ui, struct loop *loop)
@@ -177,7 +183,7 @@ static void run_loop(struct ui *ui)
 	struct loop loop = { .dirty = true, .outdated = true };
 
 	while (!ui->leaving) {
-		take_keys(&loop);
+		take_keys(ui, &loop);
 		serve_keys(ui, &loop);
 		if (ui->leaving)
 			break;

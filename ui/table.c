@@ -161,8 +161,10 @@ void table_keep(struct table *table)
 		take_listing(table, listing);
 	/* What is searched for may not have been discovered yet. */
 	if (listing && *table->request.search && !row_count(table) &&
-	    listing->sheet->view->status.phase == PHASE_FIRST_SWEEP)
+	    listing->sheet->view->status.phase == PHASE_FIRST_SWEEP) {
 		ui_hold_keys(table->ui);
+		table->ui->requests.awaits_node = true;
+	}
 }
 
 static int sorted_column(const struct table *table)
@@ -260,7 +262,12 @@ static void draw_emptiness(const struct table *table)
 	const struct table_spec *spec = table->request.spec;
 	char text[512];
 
-	if (listing->unsearched_count)
+	if (table->ui->requests.awaits_node)
+		snprintf(
+			text, sizeof(text),
+			"The first sweep has not found \"%s\" yet. Keys meant for it wait; Esc gives up.",
+			listing->request.search);
+	else if (listing->unsearched_count)
 		snprintf(text, sizeof(text), "Nothing here matches \"%s\".",
 			 listing->request.search);
 	else if (listing->sheet->view->status.phase == PHASE_FIRST_SWEEP ||

@@ -204,6 +204,23 @@ static void draw(struct pane *pane, struct area area)
 	draw_cable(pane, &current->watch, area);
 }
 
+/* Goes round the list to the next cable that is not clean. */
+static void step_to_fault(struct pane *pane, bool forward)
+{
+	struct watch_state *state = pane->state;
+	size_t count = state->cables.count;
+
+	for (size_t step = 1; step <= count; step++) {
+		size_t at = (state->cursor + (forward ? step : count - step)) % count;
+
+		if (state->cables.items[at].watch.verdict != VERDICT_CLEAN) {
+			state->cursor = at;
+			return;
+		}
+	}
+	ui_say(pane->ui, TONE_GOOD, "Every watched cable is clean");
+}
+
 static bool act(struct pane *pane, enum action action)
 {
 	struct watch_state *state = pane->state;
@@ -212,6 +229,10 @@ static bool act(struct pane *pane, enum action action)
 	if (current && action == ACTION_WATCH) {
 		ui_set_watched(pane->ui, current->listed, false);
 		watch_state_follow(pane);
+		return true;
+	}
+	if (current && (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)) {
+		step_to_fault(pane, action == ACTION_NEXT_MATCH);
 		return true;
 	}
 	return cursor_act(&state->cursor, state->cables.count, MAX(state->list.height, 1), action);
@@ -270,6 +291,8 @@ static void add_hints(struct pane *pane, struct hints *hints)
 		return;
 	hints_add(hints, ACTION_BASELINE, "baseline");
 	hints_add(hints, ACTION_WATCH, "unwatch");
+	if (((const struct watch_state *)pane->state)->cables.count > 1)
+		hints_add(hints, ACTION_NEXT_MATCH, "next fault");
 	hints_add(hints, ACTION_OPEN, "port");
 	if (view->fabric->dialect == DIALECT_OPA)
 		hints_add(hints, ACTION_BEACON, view->status.beacon == NO_PORT ? "LED" : "LED off");

@@ -123,11 +123,6 @@ static bool falls_short(const struct assessor *assessor, port_id id, struct rate
 	return !rate_equal(*expected, rate) && !link_is_to_aggregator(fabric, id);
 }
 
-static bool awaits_manager(const struct port *port)
-{
-	return port->state == STATE_INIT || port->state == STATE_ARMED;
-}
-
 struct assessment {
 	enum condition condition;
 	struct trouble trouble; /* TROUBLE_NONE unless it is the cause */
@@ -156,7 +151,7 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 
 	if (damage <= TROUBLE_FLAPPING)
 		return (struct assessment){ CONDITION_ERRING, .trouble = troubles.damage };
-	if (damage == TROUBLE_UNANSWERED && !awaits_manager(port) && !awaits_manager(far))
+	if (damage == TROUBLE_UNANSWERED && !port_awaits_manager(port) && !port_awaits_manager(far))
 		return (struct assessment){ CONDITION_SILENT, .trouble = troubles.damage };
 	if (fabric_node(fabric, port->node)->silent_since_ms ||
 	    fabric_node(fabric, far->node)->silent_since_ms)
@@ -165,7 +160,7 @@ static struct assessment assess(const struct assessor *assessor, port_id id)
 		found.condition = CONDITION_DEGRADED;
 	else if (damage <= TROUBLE_SATURATED)
 		return (struct assessment){ CONDITION_SUSPECT, .trouble = troubles.damage };
-	else if (awaits_manager(port) || awaits_manager(far))
+	else if (port_awaits_manager(port) || port_awaits_manager(far))
 		found.condition = CONDITION_INIT;
 	else if (troubles.congestion.kind <= TROUBLE_CONGESTED && troubles.congestion.growing)
 		return (struct assessment){ CONDITION_CONGESTED, .trouble = troubles.congestion };

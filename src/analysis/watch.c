@@ -215,7 +215,7 @@ static enum verdict judge(const struct watch *watch, const struct view *view)
 		return VERDICT_NARROW;
 	if (rate.speed && rate.speed < watch->expected.speed)
 		return VERDICT_SLOW;
-	if (port->state == STATE_INIT || port->state == STATE_ARMED)
+	if (port_awaits_manager(port))
 		return VERDICT_INIT;
 	if (is_unanswered(view, watch->ends[0]) || is_unanswered(view, watch->ends[1]))
 		return VERDICT_MUTE;

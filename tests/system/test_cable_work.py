@@ -59,6 +59,17 @@ class CableWork(unittest.TestCase):
         terminal.keys("b")
         terminal.wait_for("CLEAN for", "baseline set", r"Symbol errors +0 +0 ")
 
+    def test_n_goes_to_the_watched_cable_that_is_not_clean(self):
+        terminal = self.browse()
+        terminal.keys("2/leaf02\rw")
+        terminal.wait_for("4 CLEAN")
+        terminal.keys("n")
+        terminal.wait_for("Every watched cable is clean")
+        self.lab.console(f"Unlink {self.net['leaf02'].at(2)}")
+        terminal.wait_for("1 DOWN")
+        terminal.keys("n")
+        terminal.wait_for("Cable 2 of 4", "DOWN for .*, was 4x EDR", absent=["Sending .*█"])
+
     def test_errors_ranks_cables_and_takes_thresholds_from_a_file(self):
         self.count("leaf01", 2, "SymbolErrorCounter", 50)
         self.count("leaf03", 1, "PortRcvErrors", 2)

@@ -100,6 +100,15 @@ class OnTheSimulator(Case):
             terminal.keys("Enter")
             terminal.wait_for(r"mlx5_2/1 .* 8 hosts", "of 4 nodes")
 
+    def test_keys_wait_for_a_node_that_a_slow_sweep_has_not_found(self):
+        with Terminal(env=simulated("12", service_us=60000)) as terminal:
+            terminal.keys("2/nobody\r\r")
+            terminal.wait_for('has not found "nobody" yet')
+            terminal.keys("Escape")
+            terminal.wait_for(absent=["nobody"])
+            terminal.keys("/n00072\rs/n00020\rd")
+            terminal.wait_for("From n00072", "To +n00020")
+
     def test_keys_work_and_it_leaves_in_mid_sweep(self):
         for way in (b"q", b"\x03", signal.SIGHUP):
             with self.subTest(way), Line(env=simulated("36", service_us=400000)) as line:

@@ -141,6 +141,17 @@ static void managers_and_addresses_are_checked(void **state)
 	assert_findings(dataset, "duplicate-lid:1 duplicate-name:0 ");
 }
 
+static void a_link_that_is_not_active_is_not_blamed_for_its_counters(void **state)
+{
+	struct dataset *dataset = *state;
+	port_id port = leaf_port(dataset, 1);
+
+	counters_record(dataset->counters, port, &(struct reading){ .unanswered = true }, true);
+	assert_findings(dataset, "no-counters:1 ");
+	fabric_edit_port(dataset->fabric, port)->state = STATE_INIT;
+	assert_findings(dataset, "not-active:1 ");
+}
+
 static void set_gone(struct fabric *fabric, node_id id)
 {
 	fabric_edit_node(fabric, id)->gone = true;
@@ -276,6 +287,7 @@ int main(void)
 		ON_TREE(what_holds_for_most_links_is_one_finding),
 		ON_TREE(a_link_is_judged_by_its_siblings_but_a_split_is_no_fault),
 		ON_TREE(managers_and_addresses_are_checked),
+		ON_TREE(a_link_that_is_not_active_is_not_blamed_for_its_counters),
 		ON_TREE(a_lost_switch_is_one_finding),
 		ON_TREE(a_restarted_switch_is_one_finding),
 		ON_TREE(a_host_that_lost_its_port_to_another_is_found),

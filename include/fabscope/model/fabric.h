@@ -186,6 +186,11 @@ static inline node_id fabric_switch_beyond(const struct fabric *fabric, port_id 
 #define FOR_EACH_PORT_OF(node, id)                                                                 \
 	for (port_id id = (node)->first_port; (id) < node_end_port(node); (id)++)
 
+static inline bool port_awaits_manager(const struct port *port)
+{
+	return port->state == STATE_INIT || port->state == STATE_ARMED;
+}
+
 static inline struct bytes fabric_port_record(const struct fabric *fabric, port_id id,
 					      enum port_record kind)
 {

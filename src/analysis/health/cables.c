@@ -42,7 +42,7 @@ static void check_state(struct findings *findings, port_id id)
 			"The subnet manager has not activated it: see that one runs, and read its log"
 	};
 
-	if (port->state != STATE_INIT && port->state != STATE_ARMED)
+	if (!port_awaits_manager(port))
 		return;
 
 	const char *why = opa_inactive_reason(findings->fabric, id);
@@ -59,6 +59,13 @@ static void check_state(struct findings *findings, port_id id)
 static bool went_down(enum trouble_kind kind)
 {
 	return kind == TROUBLE_FLAPPING || kind == TROUBLE_PULLED || kind == TROUBLE_BOUNCED;
+}
+
+static bool is_told_otherwise(const struct fabric *fabric, port_id id, enum trouble_kind kind)
+{
+	return kind == TROUBLE_PULLED
+		       ? loss_explains_cable(fabric, id)
+		       : kind == TROUBLE_UNANSWERED && port_awaits_manager(fabric_port(fabric, id));
 }
 
 /* Whether half of a switch's cables bounced, as when it restarts. */
@@ -127,7 +134,7 @@ void check_cables(struct findings *findings)
 
 		if (damage == TROUBLE_BOUNCED && port->peer != NO_PORT)
 			LIST_ADD(&bounces, troubles.damage);
-		else if (damage != TROUBLE_PULLED || !loss_explains_cable(fabric, id))
+		else if (!is_told_otherwise(fabric, id, damage))
 			add_trouble(findings, troubles.damage);
 		/* A link that is down discards what is sent to it. */
 		if (troubles.congestion.kind != TROUBLE_DISCARDS || !went_down(damage))
