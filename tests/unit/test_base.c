@@ -219,9 +219,35 @@ static void verbosity_is_set_whole_or_not_at_all(void **state)
 	verbose_set_sink(NULL, NULL);
 }
 
+static void appending_separates_and_stays_inside(void **state)
+{
+	char text[8] = "";
+
+	(void)state;
+	text_append(text, sizeof(text), ", ", "%d", 12);
+	assert_string_equal(text, "12");
+	text_append(text, sizeof(text), ", ", "%s", "abcdef");
+	assert_string_equal(text, "12, abc");
+	text_append(text, sizeof(text), ", ", "more");
+	assert_string_equal(text, "12, abc");
+}
+
+static void guid_digits_are_counted(void **state)
+{
+	uint64_t value = 0;
+
+	(void)state;
+	assert_int_equal(text_to_guid_digits("0002:C903:0010:0010", &value), GUID_DIGITS);
+	assert_int_equal(value, 0x0002c90300100010);
+	assert_int_equal(text_to_guid_digits("0002c903001000100", &value), 0);
+	assert_int_equal(text_to_guid_digits("leaf", &value), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(appending_separates_and_stays_inside),
+		cmocka_unit_test(guid_digits_are_counted),
 		cmocka_unit_test(copies_of_an_array_and_an_index_never_change),
 		cmocka_unit_test(sorting_by_key_is_ascending_and_stable),
 		cmocka_unit_test(names_sort_as_people_count),
