@@ -1,5 +1,6 @@
 /* The fabric at a glance: its tiers, and what is wrong with it. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "comparison_panes.h"
 #include "fabscope/analysis/health.h"
@@ -198,16 +199,20 @@ static void draw_finding(const struct pane *pane, struct area area)
 
 	const struct fabric *fabric = sheet->view->fabric;
 	struct pen pen = pen_next(&area), advice = pen_next(&area);
+	char buffer[CELL_SIZE];
+	const char *detail =
+		value_format(field_value(sheet_field(sheet, "detail"), &row), SHOW_TEXT, buffer);
+	const char *node = row.node == NO_NODE ? "" : fabric_node_name(fabric, row.node);
+	bool has_subject = strncmp(detail, node, strlen(node)) != 0 || row.port != NO_PORT;
 
-	if (row.node != NO_NODE)
+	if (has_subject)
 		pen_printf(&pen, ROLE_STRONG, " %s",
 			   subject_name(fabric, table_subject(pane->table), name, sizeof(name)));
 	if (row.peer != NO_PORT)
 		pen_printf(&pen, ROLE_PLAIN, " to %s",
 			   subject_name(fabric, subject_of_port(fabric, row.peer), name,
 					sizeof(name)));
-	pen_printf(&pen, ROLE_PLAIN, "%s %s", row.node == NO_NODE ? "" : ":",
-		   value_format(field_value(sheet_field(sheet, "detail"), &row), SHOW_TEXT, name));
+	pen_printf(&pen, ROLE_PLAIN, "%s %s", has_subject ? ":" : "", detail);
 	pen_printf(&advice, ROLE_NOTICE, " %s",
 		   value_format(field_value(sheet_field(sheet, "advice"), &row), SHOW_TEXT, name));
 }

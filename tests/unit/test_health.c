@@ -203,6 +203,37 @@ static void a_host_that_lost_its_port_to_another_is_found(void **state)
 	assert_findings(dataset, "displaced:0 ");
 }
 
+static void a_mute_switch_answers_for_its_hosts(void **state)
+{
+	struct dataset *dataset = *state;
+	node_id leaf = fabric_port(dataset->fabric, leaf_port(dataset, 1))->node;
+
+	fabric_edit_node(dataset->fabric, host_on(dataset, 1))->silent_since_ms = start_ms;
+	fabric_edit_node(dataset->fabric, host_on(dataset, 2))->silent_since_ms = start_ms;
+	assert_findings(dataset, "no-answer:0 no-answer:0 ");
+	fabric_edit_node(dataset->fabric, leaf)->silent_since_ms = start_ms;
+	assert_findings(dataset, "no-answer:0 ");
+}
+
+static void an_uplink_that_was_never_seen_is_missed(void **state)
+{
+	struct dataset dataset;
+
+	(void)state;
+	dataset_init(&dataset, DIALECT_IB);
+	build_tree(dataset.fabric, 4, 4, 2);
+	assert_findings(&dataset, "");
+
+	port_id uplink = leaf_port(&dataset, 3), far = fabric_port(dataset.fabric, uplink)->peer;
+
+	fabric_disconnect(dataset.fabric, uplink);
+	assert_findings(&dataset, "link-down:1 ");
+	fabric_edit_port(dataset.fabric, uplink)->last_peer = NO_PORT;
+	fabric_edit_port(dataset.fabric, far)->last_peer = NO_PORT;
+	assert_findings(&dataset, "few-uplinks:0 ");
+	dataset_free(&dataset);
+}
+
 static void nothing_is_blamed_on_a_fabric_that_we_cannot_reach(void **state)
 {
 	struct dataset *dataset = *state;
@@ -291,6 +322,8 @@ int main(void)
 		ON_TREE(a_lost_switch_is_one_finding),
 		ON_TREE(a_restarted_switch_is_one_finding),
 		ON_TREE(a_host_that_lost_its_port_to_another_is_found),
+		ON_TREE(a_mute_switch_answers_for_its_hosts),
+		cmocka_unit_test(an_uplink_that_was_never_seen_is_missed),
 		ON_TREE(nothing_is_blamed_on_a_fabric_that_we_cannot_reach),
 		ON_TREE(a_watch_follows_a_cable_through_a_reseat),
 		ON_TREE(a_saturated_counter_is_never_called_clean),

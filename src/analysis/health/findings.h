@@ -44,4 +44,5 @@ void check_losses(struct findings *findings);
 bool loss_explains_cable(const struct fabric *fabric, port_id port);
 void check_cables(struct findings *findings);
 void check_rates(struct findings *findings);
+void check_uplinks(struct findings *findings);
 void check_subnet(struct findings *findings);

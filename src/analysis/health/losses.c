@@ -1,5 +1,6 @@
 /* Findings about what can no longer be reached: each names the cause once, not every symptom. */
 #include <stdio.h>
+#include <string.h>
 
 #include "fabscope/base/clock.h"
 #include "findings.h"
@@ -84,9 +85,13 @@ static void add_displaced(struct findings *findings, node_id id, port_id taken)
 				   .port = NO_PORT,
 				   .advice =
 					   "Unless it was replaced, a cable is in the wrong port" };
+	const char *successor = fabric_node_name(fabric, fabric_port(fabric, place->peer)->node);
 
-	findings_add(findings, finding, "gone; %s is in its place, %s port %u",
-		     fabric_node_name(fabric, fabric_port(fabric, place->peer)->node),
+	if (!strcmp(successor, fabric_node_name(fabric, id))) {
+		finding.severity = TONE_NOTICE;
+		successor = "another of that name";
+	}
+	findings_add(findings, finding, "gone; %s is in its place, %s port %u", successor,
 		     fabric_node_name(fabric, place->node), place->number);
 }
 

@@ -93,6 +93,7 @@ static int build(struct sheet *sheet, const struct query *query, struct error *e
 		check_losses(findings);
 		check_cables(findings);
 		check_rates(findings);
+		check_uplinks(findings);
 		check_subnet(findings);
 	}
 	findings->query = NULL;

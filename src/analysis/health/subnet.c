@@ -48,8 +48,7 @@ static void check_managers(struct findings *findings)
 				   : "no subnet manager is running");
 	}
 	finding.kind = "several-masters";
-	finding.advice =
-		"Unless one is handing over, stop one of them, and check that their SM_Keys agree";
+	finding.advice = "Unless one is handing over, stop one, and check that their SM_Keys agree";
 	for (size_t i = 0; master && i < count; i++) {
 		if (managers[i].state != MANAGER_MASTER || &managers[i] == master)
 			continue;
@@ -69,8 +68,7 @@ static void check_guid(struct findings *findings, node_id id)
 		.rank = RANK_DUPLICATE_ADDRESS,
 		.node = id,
 		.port = NO_PORT,
-		.advice =
-			"Give one of them its own GUID, in its firmware; until then routes to both are unsafe"
+		.advice = "Change one GUID, in the firmware; until then routes to both are unsafe"
 	};
 	node_id other = fabric_find_node(fabric, node->guid);
 	uint64_t port_guid = node->port_count ? fabric_port(fabric, node->first_port)->guid : 0;
@@ -149,6 +147,40 @@ static void check_names(struct findings *findings)
 	free(bearers);
 }
 
+/* A host that only silent switches lead to is not the one to look at. */
+static bool is_behind_silence(const struct fabric *fabric, const struct node *node)
+{
+	unsigned links = 0, silent = 0;
+
+	FOR_EACH_PORT_OF(node, each) {
+		port_id peer = fabric_port(fabric, each)->peer;
+
+		links += peer != NO_PORT;
+		silent += peer != NO_PORT && fabric_node_of(fabric, peer)->type == NODE_SWITCH &&
+			  fabric_node_of(fabric, peer)->silent_since_ms;
+	}
+	return node->silent_since_ms && node->type != NODE_SWITCH && links && silent == links;
+}
+
+static void add_silence(struct findings *findings, struct finding finding)
+{
+	const struct fabric *fabric = findings->fabric;
+	const struct node *node = fabric_node(fabric, finding.node);
+	char hosts[64] = "";
+
+	FOR_EACH_PORT_OF(node, each) {
+		port_id peer = fabric_port(fabric, each)->peer;
+
+		finding.weight +=
+			peer != NO_PORT && is_behind_silence(fabric, fabric_node_of(fabric, peer));
+	}
+	if (finding.weight)
+		snprintf(hosts, sizeof(hosts), ", with %" PRIu64 " host%s behind it",
+			 finding.weight, finding.weight == 1 ? "" : "s");
+	findings_add(findings, finding, "has not answered since %s%s",
+		     text_time_of_day(node->silent_since_ms).text, hosts);
+}
+
 static void check_answers(struct findings *findings, node_id id)
 {
 	const struct node *node = fabric_node(findings->fabric, id);
@@ -159,12 +191,11 @@ static void check_answers(struct findings *findings, node_id id)
 		.node = id,
 		.port = NO_PORT,
 		.advice =
-			"The node may be hung or booting, or the fabric may need an M_Key (--m-key-file)"
+			"It may be hung or booting, or the fabric may need an M_Key (--m-key-file)"
 	};
 
-	if (node->silent_since_ms)
-		findings_add(findings, finding, "has not answered since %s",
-			     text_time_of_day(node->silent_since_ms).text);
+	if (node->silent_since_ms && !is_behind_silence(findings->fabric, node))
+		add_silence(findings, finding);
 	FOR_EACH_PORT_OF(node, each) {
 		const struct port *port = fabric_port(findings->fabric, each);
 
