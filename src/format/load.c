@@ -10,6 +10,8 @@
 
 /* `ibnetdiscover -s` prints some 30 MB of progress before the topology of a full subnet. */
 enum { PREAMBLE_LIMIT = 64 * 1024 * 1024 };
+/* Trying a line on every format takes as long as reading this many bytes. */
+enum { LINE_COST = 32 };
 
 static const struct text_format *const text_formats[] = {
 	&ibnetdiscover_format, &port_list_format,  &iblinkinfo_format, &link_list_format,
@@ -118,7 +120,7 @@ static int read_lines(struct text_file *file, struct input *input, struct error 
 			file->skipped_bytes += strlen(line);
 		}
 		if (file->current == COUNT_OF(text_formats) &&
-		    file->skipped_bytes + draft->at.line > PREAMBLE_LIMIT)
+		    file->skipped_bytes + draft->at.line * LINE_COST > PREAMBLE_LIMIT)
 			break;
 	}
 	if (status < 0)

@@ -8,6 +8,7 @@
 #include "words.h"
 
 enum { HOST_LIMIT = 100000, PAIR_LIMIT = 2000000, HELP_LINE_LIMIT = 24, NAME_SIZE = 64 };
+enum { SHORTEST_LINE = 16 };
 
 /* A help message, by words of its first line. Without `words`, two hosts cannot talk at all. */
 struct mpi_complaint {
@@ -384,6 +385,8 @@ bool mpi_line(struct mpi_reader *reader, const char *line)
 {
 	char joined[2 * sizeof(reader->held)];
 
+	if (!*reader->held && !reader->complaint && strnlen(line, SHORTEST_LINE) < SHORTEST_LINE)
+		return false;
 	if (*reader->held && !strchr(line, '[')) {
 		snprintf(joined, sizeof(joined), "%s %s", reader->held,
 			 line + strspn(line, "> \t"));
