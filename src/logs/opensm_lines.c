@@ -189,6 +189,8 @@ static bool is_unfinished(const char *message)
 		return false;
 	if (strstr(message, "ERR 1B11"))
 		return !strchr(")].", message[length - 1]) || !after(message, "mask");
+	if (text_starts_with(message, "osm_spst_rcv_process: Switch"))
+		return !after(after(message, "changed state"), " to ");
 	if (strstr(message, "ERR 0D01"))
 		return !strstr(message, "Paths are");
 	return strchr(",=", message[length - 1]);

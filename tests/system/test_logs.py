@@ -109,7 +109,8 @@ class OpenSM(LogCase):
         def change(second, states, label=" (sw5p1)"):
             return line(second, 2, f"osm_spst_rcv_process: Switch {LEAF1:#018x} MF0;a port 9:X/U1 port 5{label} changed state from {states}")
         log = (change(1, "ACTIVE to DOWN") + change(2, "DOWN to INIT") + change(3, "INIT to ACTIVE") + change(4, "ACTIVE to INIT", "(5)")
-               + change(5, "ACTIVE to DOWN", "") + line(6, 2, "do_sweep: Entering heavy sweep with flags: force_heavy_sweep 1"))
+               + change(5, "ACTIVE to DOWN", "").replace(" MF0", "\nMF0")
+               + line(6, 2, "do_sweep: Entering heavy sweep with flags: force_heavy_sweep 1"))
         self.assertEqual(summary(self.report("events", log)),
                          [("link-change", "leaf1", "5", 1, "up"), ("link-down", "leaf1", "5", 3, "flapping: down 3 times in 4 s")])
         self.assertEqual(self.report("events", log, alone=True)[0]["name"], "MF0;a port 9:X/U1")
