@@ -54,7 +54,7 @@ bool exercise_fabric_file(const void *data, size_t size, struct error *err)
 {
 	struct input *input = open_quietly(data, size);
 	struct dataset read, tree;
-	bool taken = format_read(input, DATA_ALL, &read, err) == 0;
+	bool taken = format_read(input, DATA_ALL | FORMAT_EXCERPTS, &read, err) == 0;
 
 	input_close(input);
 	if (!taken)

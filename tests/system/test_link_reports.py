@@ -19,6 +19,7 @@ C4,leaf09,1,phantom,1
 NET = """Switch 8 "S-0000000000000100" # "leaf01" enhanced port 0 lid 9 lmc 0
 """ + "".join(f'[{n}] "H-000000000000020{n}"[1](20{n}) # "n0000{n} mlx5_0" lid {n} {rate}\n'
               for n, rate in enumerate(["4xEDR", "4xEDR", "1xEDR", "4xEDR", "4xFDR", "4xEDR"], 1))
+NET += "".join(f'Ca 1 "H-000000000000020{n}" # "n0000{n} mlx5_0"\n' for n in range(1, 7))
 
 
 def names_in(text):
