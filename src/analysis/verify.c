@@ -11,24 +11,15 @@ struct verifier {
 	const struct query *query;
 	const struct fabric *fabric;
 	const struct plan *plan;
-	struct plan_match *match;
+	const struct plan_match *match;
 	struct verification result;
 };
 
 static const struct plan_place nowhere = { NO_NODE, NO_PORT };
 
-static struct verifier begin(const struct query *query)
+static struct verifier begin(const struct query *query, const struct plan_match *match)
 {
-	const struct fabric *fabric = query->view->fabric;
-
-	return (struct verifier){ query, fabric, query->plan,
-				  .match = plan_resolve(query->plan, fabric) };
-}
-
-static struct verification finish(struct verifier *verifier)
-{
-	plan_match_free(verifier->match);
-	return verifier->result;
+	return (struct verifier){ query, query->view->fabric, query->plan, .match = match };
 }
 
 void verification_free(struct verification *verification)
@@ -125,9 +116,10 @@ static struct verdict node_verdict(const struct plan *plan, uint32_t item, node_
 	return verdict;
 }
 
-struct verification verify_nodes(const struct query *query, enum node_type type)
+struct verification verify_nodes(const struct query *query, const struct plan_match *match,
+				 enum node_type type)
 {
-	struct verifier verifier = begin(query);
+	struct verifier verifier = begin(query, match);
 	const struct plan *plan = query->plan;
 	const uint32_t *item_at = verifier.match->node_at_node;
 	size_t count;
@@ -153,7 +145,7 @@ struct verification verify_nodes(const struct query *query, enum node_type type)
 			judge_planned(&verifier, node_verdict(plan, item, id),
 				      id == NO_NODE ? INDEX_NONE : item_at[id]);
 	}
-	return finish(&verifier);
+	return verifier.result;
 }
 
 static struct plan_place place_of(const struct fabric *fabric, port_id port)
@@ -172,9 +164,9 @@ static struct verdict manager_verdict(const struct verifier *verifier, uint32_t 
 	return verdict;
 }
 
-struct verification verify_managers(const struct query *query)
+struct verification verify_managers(const struct query *query, const struct plan_match *match)
 {
-	struct verifier verifier = begin(query);
+	struct verifier verifier = begin(query, match);
 	struct index item_at = { 0 }; /* by the port of a manager that runs */
 	size_t count;
 	const struct manager *managers = fabric_managers(verifier.fabric, &count);
@@ -200,7 +192,7 @@ struct verification verify_managers(const struct query *query)
 	verifier.result.of_fabric.total = count;
 	verifier.result.of_plan.total = query->plan->managers.count;
 	index_free(&item_at);
-	return finish(&verifier);
+	return verifier.result;
 }
 
 /* A sheet may give only the width or only the speed. */
@@ -338,9 +330,10 @@ static void judge_planned_link(struct verifier *verifier, struct verdict verdict
 		add_fault(verifier, verdict, PROBLEM_DUPLICATE);
 }
 
-struct verification verify_links(const struct query *query, enum link_scope scope)
+struct verification verify_links(const struct query *query, const struct plan_match *match,
+				 enum link_scope scope)
 {
-	struct verifier verifier = begin(query);
+	struct verifier verifier = begin(query, match);
 	struct link_list links = links_in_scope(verifier.fabric, LINKS_ALL, NULL);
 
 	for (size_t i = 0; i < links.ports.count; i++) {
@@ -364,5 +357,5 @@ struct verification verify_links(const struct query *query, enum link_scope scop
 	}
 	verifier.result.of_plan.total = query->plan->links.count;
 	free(links.ports.items);
-	return finish(&verifier);
+	return verifier.result;
 }

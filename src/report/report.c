@@ -5,6 +5,7 @@
 
 #include "fabscope/base/clock.h"
 #include "fabscope/base/verbose.h"
+#include "fabscope/model/plan.h"
 #include "pieces.h"
 #include "sheet_printer.h"
 
@@ -233,6 +234,7 @@ int report_print(const struct report *const *reports, size_t count, const struct
 		result = print_document(&document, queries, &printer, err);
 	if (found_fault)
 		*found_fault = printer.found_fault;
+	plan_match_free(printer.plan_match);
 	view_release(queries[1].view);
 	free_document(&document);
 	return result;

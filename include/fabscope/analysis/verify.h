@@ -49,8 +49,10 @@ struct verification {
 	size_t counts[PROBLEM_COUNT];
 };
 
-/* The query must have a plan. */
-struct verification verify_nodes(const struct query *query, enum node_type type);
-struct verification verify_managers(const struct query *query);
-struct verification verify_links(const struct query *query, enum link_scope scope);
+/* `match` is the query's plan, resolved against its fabric. */
+struct verification verify_nodes(const struct query *query, const struct plan_match *match,
+				 enum node_type type);
+struct verification verify_managers(const struct query *query, const struct plan_match *match);
+struct verification verify_links(const struct query *query, const struct plan_match *match,
+				 enum link_scope scope);
 void verification_free(struct verification *verification);

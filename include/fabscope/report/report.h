@@ -24,10 +24,11 @@ struct report_options {
 struct printer {
 	const struct query *query;
 	const struct report_options *options;
-	struct out *out;    /* for text */
-	struct tree *tree;  /* for XML and JSON, inside the root element; else NULL */
-	bool found_fault;   /* a report sets this for --check */
-	uint8_t repeats[2]; /* how often <LinksConfig> and <LinksMismatched> came */
+	struct out *out;	       /* for text */
+	struct tree *tree;	       /* for XML and JSON, inside the root element; else NULL */
+	bool found_fault;	       /* a report sets this for --check */
+	struct plan_match *plan_match; /* made by the first report that needs it */
+	uint8_t repeats[2];	       /* how often <LinksConfig> and <LinksMismatched> came */
 };
 
 struct report {

@@ -385,9 +385,11 @@ static int show_report(struct printer *printer, const struct subject *subject, i
 		end_report(printer);
 		return 0;
 	}
-	result = subject->part == PLAN_NODES   ? verify_nodes(query, variant)
-		 : subject->part == PLAN_LINKS ? verify_links(query, variant)
-					       : verify_managers(query);
+	if (!printer->plan_match)
+		printer->plan_match = plan_resolve(query->plan, query->view->fabric);
+	result = subject->part == PLAN_NODES   ? verify_nodes(query, printer->plan_match, variant)
+		 : subject->part == PLAN_LINKS ? verify_links(query, printer->plan_match, variant)
+					       : verify_managers(query, printer->plan_match);
 	show_planned_focus(printer, subject->part);
 	show_faults(printer, subject, false, &result.of_fabric);
 	if (!is_json(printer))
