@@ -10,14 +10,14 @@ static inline unsigned rate_part(struct rate rate, enum rate_part part)
 	return part == PART_WIDTH ? rate.width : rate.speed;
 }
 
-/* The narrower of the two ends' true rates. `port` must have a link. */
-struct rate link_rate(const struct fabric *fabric, port_id port);
+/* The narrower of the two ends' true rates. The port must have a link. */
+struct rate link_rate(const struct fabric *fabric, port_id id);
 
 /*
  * What most of a switch's links to switches, or to other nodes, run at. A part is 0 where no value
  * has a majority or there are too few links to tell.
  */
-struct rate sibling_rate(const struct fabric *fabric, node_id node, bool to_switches);
+struct rate sibling_rate(const struct fabric *fabric, node_id id, bool to_switches);
 
 /* Two lanes of a four-lane cage, as HDR100 and NDR200 use by design. */
 bool link_is_split(const struct fabric *fabric, port_id port);
