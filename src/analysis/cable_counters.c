@@ -95,3 +95,15 @@ struct counter_amount cable_gained(const struct view *view, port_id port, uint64
 {
 	return sum(view, port, mask, counters_gained);
 }
+
+void cable_prefetch(const struct view *view, port_id port, bool for_errors)
+{
+	port_id peer = fabric_port(view->fabric, port)->peer;
+
+	counters_prefetch(view->counters, port,
+			  for_errors ? COUNTER_FEC_UNCORRECTABLE : COUNTER_XMIT_DATA);
+	if (peer != NO_PORT)
+		__builtin_prefetch(fabric_port(view->fabric, peer));
+	if (peer != NO_PORT && for_errors)
+		counters_prefetch(view->counters, peer, COUNTER_FEC_UNCORRECTABLE);
+}

@@ -1,8 +1,10 @@
 #include <stdio.h>
 
 #include "fabscope/analysis/browse.h"
+#include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/marks.h"
+#include "fabscope/analysis/memo.h"
 #include "fabscope/analysis/tiers.h"
 #include "fabscope/base/clock.h"
 
@@ -198,6 +200,8 @@ static struct value get_total(struct row *row, const struct field *field)
 {
 	struct value total = value_none();
 
+	FOR_EACH_PORT_OF(node_of(row), port)
+		cable_prefetch(row->view, port, field->argument >= ERRORS);
 	FOR_EACH_PORT_OF(node_of(row), port) {
 		struct value term = value_at(row, field, port);
 
@@ -247,7 +251,11 @@ static int build(struct sheet *sheet, const struct query *query, struct error *e
 	struct browsed *browsed = browsed_new(query);
 
 	(void)err;
-	browsed->tiers = tiers_compute(query->view->fabric);
+	browsed->tiers = memo_recall(query, MEMO_TIERS);
+	if (!browsed->tiers) {
+		browsed->tiers = tiers_compute(query->view->fabric);
+		memo_keep(query, MEMO_TIERS, browsed->tiers, query->view->fabric->node_count);
+	}
 	sheet->result = browsed;
 	FOR_EACH_NODE(query->view->fabric, node)
 		if (selection_has_node(query->focus, node))

@@ -50,6 +50,22 @@ const struct trend *counters_trend(const struct counters *counters, port_id port
 	return trend && trend->since_ms ? trend : NULL;
 }
 
+void counters_prefetch(const struct counters *counters, port_id port, enum counter counter)
+{
+	const struct reading *reading = paged_get(&counters->readings, port, sizeof(*reading));
+	const struct trend *trend = paged_get(&counters->trends, port, sizeof(*trend));
+
+	if (reading) {
+		__builtin_prefetch(reading);
+		__builtin_prefetch(&reading->values[counter]);
+	}
+	if (trend) {
+		__builtin_prefetch(trend);
+		__builtin_prefetch(&trend->compared);
+		__builtin_prefetch(&trend->rates[counter]);
+	}
+}
+
 uint64_t counters_grown(const struct counters *counters, port_id port)
 {
 	const struct trend *trend = counters_trend(counters, port);

@@ -15,3 +15,9 @@ struct counter_rate cable_load(const struct view *view, port_id port);
  */
 struct counter_amount cable_total(const struct view *view, port_id port, uint64_t mask);
 struct counter_amount cable_gained(const struct view *view, port_id port, uint64_t mask);
+
+/*
+ * Starts loading what the functions above read, for errors or else for traffic. A walk over a full
+ * subnet's cables otherwise spends most of its time waiting for memory.
+ */
+void cable_prefetch(const struct view *view, port_id port, bool for_errors);

@@ -153,6 +153,8 @@ struct counter_rate {
 const struct reading *counters_reading(const struct counters *counters, port_id port);
 /* NULL before the second reading. */
 const struct trend *counters_trend(const struct counters *counters, port_id port);
+/* Starts loading from memory what is held about this counter and its neighbours. */
+void counters_prefetch(const struct counters *counters, port_id port, enum counter counter);
 /* COUNTER_BITs that grew since the baseline. */
 uint64_t counters_grown(const struct counters *counters, port_id port);
 
