@@ -12,7 +12,7 @@
 #include "fabscope/report/report.h"
 
 enum {
-	CALM_PAUSE_MS = 800, /* between runs, while only counters change */
+	CALM_PAUSE_MS = 1000, /* between runs, while only counters change */
 	CALM_COST_FACTOR = 8,
 	FETCH_GRACE_MS = 1500, /* for the source to say that it is fetching */
 	MENTION_AFTER_MS = 200,

@@ -4,7 +4,6 @@
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/fields.h"
 #include "fabscope/analysis/marks.h"
-#include "fabscope/analysis/memo.h"
 #include "fabscope/analysis/tiers.h"
 #include "fabscope/base/clock.h"
 
@@ -251,11 +250,7 @@ static int build(struct sheet *sheet, const struct query *query, struct error *e
 	struct browsed *browsed = browsed_new(query);
 
 	(void)err;
-	browsed->tiers = memo_recall(query, MEMO_TIERS);
-	if (!browsed->tiers) {
-		browsed->tiers = tiers_compute(query->view->fabric);
-		memo_keep(query, MEMO_TIERS, browsed->tiers, query->view->fabric->node_count);
-	}
+	browsed->tiers = tiers_of(query);
 	sheet->result = browsed;
 	FOR_EACH_NODE(query->view->fabric, node)
 		if (selection_has_node(query->focus, node))

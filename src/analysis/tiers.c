@@ -5,6 +5,7 @@
 
 #include "fabscope/analysis/cable_counters.h"
 #include "fabscope/analysis/link_rates.h"
+#include "fabscope/analysis/memo.h"
 
 /* A switch with under a quarter of the usual number of hosts may be a spine with a stray one. */
 enum { STRAY_HOST_SHARE = 4 };
@@ -65,7 +66,7 @@ static bool is_leaf(const struct fabric *fabric, const uint8_t *hosts, node_id i
 	return true;
 }
 
-uint8_t *tiers_compute(const struct fabric *fabric)
+static uint8_t *tiers_compute(const struct fabric *fabric)
 {
 	uint8_t *tiers = memset(xmalloc(fabric->node_count), TIER_NONE, fabric->node_count);
 	uint8_t *hosts = count_hosts(fabric, tiers);
@@ -95,6 +96,17 @@ uint8_t *tiers_compute(const struct fabric *fabric)
 			tiers[id] = TIER_LEAVES;
 	free(queue.items);
 	free(hosts);
+	return tiers;
+}
+
+uint8_t *tiers_of(const struct query *query)
+{
+	uint8_t *tiers = memo_recall(query, MEMO_TIERS);
+
+	if (!tiers) {
+		tiers = tiers_compute(query->view->fabric);
+		memo_keep(query, MEMO_TIERS, tiers, query->view->fabric->node_count);
+	}
 	return tiers;
 }
 
@@ -230,7 +242,7 @@ struct tier_summary *tiers_summarize(const struct query *query)
 	const struct fabric *fabric = query->view->fabric;
 	struct tier_summary *summary = xcalloc(1, sizeof(*summary));
 	struct tier_member *members = xcalloc(fabric->node_count, sizeof(*members));
-	uint8_t *tiers = tiers_compute(fabric);
+	uint8_t *tiers = tiers_of(query);
 
 	FOR_EACH_NODE(fabric, id)
 		members[id] = (struct tier_member){ id, CONDITION_FREE, -1 };

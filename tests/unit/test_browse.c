@@ -112,7 +112,7 @@ static void a_stray_host_leaves_a_spine_a_spine(void **state)
 
 	build_cable(fabric, node_of(scene, "spine1"), 3, build_host(fabric, "admin"), 1);
 
-	uint8_t *tiers = tiers_compute(look(scene)->view->fabric);
+	uint8_t *tiers = tiers_of(look(scene));
 
 	assert_string_equal(tier_name(tiers[node_of(scene, "spine1")]), "spine");
 	free(tiers);

@@ -10,7 +10,7 @@ enum { TIER_HOSTS, TIER_LEAVES, TIER_LIMIT = 8, TIER_NONE = 0xff };
  * more than the tier below it, but under TIER_LIMIT. Aggregation nodes, and replaced switches,
  * are TIER_NONE. Pulled cables still count, so that a fault does not reshape the fabric.
  */
-uint8_t *tiers_compute(const struct fabric *fabric);
+uint8_t *tiers_of(const struct query *query);
 /* "host", "leaf", "spine", "core", "tier 4"; "" for TIER_NONE. */
 const char *tier_name(unsigned tier);
 

@@ -64,7 +64,7 @@ void check_uplinks(struct findings *findings)
 	if (findings->query->view->status.phase == PHASE_FIRST_SWEEP)
 		return;
 
-	uint8_t *tiers = tiers_compute(findings->fabric);
+	uint8_t *tiers = tiers_of(findings->query);
 
 	for (unsigned tier = TIER_LEAVES; tier < TIER_LIMIT; tier++)
 		check_tier(findings, tiers, tier);
