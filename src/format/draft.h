@@ -156,6 +156,8 @@ struct draft_end draft_find_unlisted(const struct draft *draft);
 int draft_take_as_excerpt(struct draft *draft, const struct draft_node *node, struct error *err);
 
 int draft_add_sighting(struct draft *draft, const struct sighting *sighting, struct error *err);
+/* For a listing that ends at a node's heading. Returns -1. */
+int draft_refuse_portless(const struct draft *draft, const char *name, struct error *err);
 
 /* Starts a table of the switch. Its entry in draft->tables lasts until the next call. */
 struct draft_table *draft_table(struct draft *draft, uint64_t switch_guid, bool multicast,

@@ -327,3 +327,9 @@ int draft_settle_sightings(struct draft *draft, const struct fabric *snapshot, s
 	index_free(&known.switches);
 	return status;
 }
+
+int draft_refuse_portless(const struct draft *draft, const char *name, struct error *err)
+{
+	return error_at(draft->at, err, "the file ends before the ports of \"%s\": it is cut short",
+			name);
+}

@@ -185,9 +185,7 @@ static int finish(void *state, struct draft *draft, struct error *err)
 	const struct reader *reader = state;
 
 	if (reader->awaits_port)
-		return error_at(draft->at, err,
-				"the file ends before the ports of \"%s\": it is cut short",
-				reader->node.name);
+		return draft_refuse_portless(draft, reader->node.name, err);
 	return 0;
 }
 

@@ -179,9 +179,7 @@ static int finish(void *state, struct draft *draft, struct error *err)
 	const struct reader *reader = state;
 
 	if (reader->awaits_port)
-		return error_at(draft->at, err,
-				"the file ends before the ports of \"%s\": it is cut short",
-				reader->node.name);
+		return draft_refuse_portless(draft, reader->node.name, err);
 	for (size_t i = 0; i < reader->sightings.count; i++) {
 		struct sighting *sighting = &draft->sightings.items[reader->sightings.items[i]];
 		struct sighted_end *far = &sighting->far;

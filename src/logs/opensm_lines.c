@@ -98,16 +98,6 @@ static const char *past_function(const char *message)
 	return text_starts_with(message, "PerfMgr: ") ? message + strlen("PerfMgr: ") : message;
 }
 
-static void append(char *buffer, size_t size, char separator, const char *text)
-{
-	size_t used = strlen(buffer);
-
-	if (used + 2 < size) {
-		buffer[used] = separator;
-		text_copy(buffer + used + 1, size - used - 1, text);
-	}
-}
-
 /* Syslog writes a new line as #012 and a tab as #011. */
 static void squeeze_spaces(char *message)
 {
@@ -219,9 +209,9 @@ static bool continue_record(struct record *record, const char *line, const char 
 	    !(is_indented(text) || is_unfinished(record->message) || is_wrapped(record, text)))
 		return false;
 	record->width = strlen(line);
-	append(record->message, sizeof(record->message), ' ', text);
+	text_append(record->message, sizeof(record->message), " ", "%s", text);
 	if (record->rule->is_event)
-		append(record->raw, sizeof(record->raw), '\n', line);
+		text_append(record->raw, sizeof(record->raw), "\n", "%s", line);
 	return true;
 }
 
